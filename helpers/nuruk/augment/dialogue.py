@@ -1,0 +1,35 @@
+"""Dialogues as prompts for the model that speaks next."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from nuruk import llm, prompts
+
+MAX_TURNS = 3
+
+
+def prompts_for(contexts: Iterable[Sequence[str]], language: str = "en") -> list[list[llm.Message]]:
+    """The last turns of each context, opened and closed by the user as chat templates require."""
+    opening = {"role": "system", "content": prompts.load("critique", language)["dialogue_opening"]}
+    conversations = []
+    for context in contexts:
+        recent = context[-MAX_TURNS:]
+        turns = recent[1 - len(recent) % 2 :]
+        spoken = [{"role": ("user", "assistant")[at % 2], "content": turn} for at, turn in enumerate(turns)]
+        conversations.append([opening, *spoken])
+    return conversations
+
+
+def exchanges(dialogues: Iterable[Sequence[str]]) -> pd.DataFrame:
+    """`context` and `reply` for every turn but each dialogue's first."""
+    return pd.DataFrame(
+        {"context": list(turns[:at]), "reply": turns[at]}
+        for turns in dialogues
+        for at in range(1, len(turns))
+    )
+
+
+def respond(speaker: llm.LLM, contexts: Iterable[Sequence[str]], seed: int) -> list[str | None]:
+    replies = speaker.generate(prompts_for(contexts), max_new_tokens=32, temperature=0.7, top_k=50, seed=seed)
+    return llm.texts_of(replies)

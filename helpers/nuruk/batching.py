@@ -1,0 +1,57 @@
+"""Turning token lists into tensors with little padding, and computing only the logits that are needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+Encoded = dict[str, list[int]]
+IGNORED = -100  # the label that PyTorch's cross-entropy skips
+
+
+def by_length(lengths: Sequence[int], max_tokens: int, max_rows: int = 256) -> Iterator[list[int]]:
+    """Row numbers in batches of similar length, longest first so that a lack of memory shows at once."""
+    order = sorted(range(len(lengths)), key=lambda row: -lengths[row])
+    start = 0
+    while start < len(order):
+        size = min(max_rows, max(1, max_tokens // max(1, lengths[order[start]])))
+        yield order[start : start + size]
+        start += size
+
+
+def token_budget(network: Any) -> int:
+    """Tokens a forward pass. A CPU is already saturated by a small batch, and larger ones add padding."""
+    return 512 if network.device.type == "cpu" else 8192
+
+
+def pad(rows: Sequence[list[int]], value: int, device: Any, *, left: bool = False) -> Tensor:
+    import torch
+
+    width = max(map(len, rows))
+    filled = ([value] * (width - len(r)) + r if left else r + [value] * (width - len(r)) for r in rows)
+    return torch.tensor(list(filled), dtype=torch.long, device=device)
+
+
+def collate(rows: Sequence[Encoded], pad_id: int, device: Any) -> dict[str, Tensor]:
+    """Right-padded inputs. The mask comes from the lengths, since the pad token may be the end token."""
+    filler = {"input_ids": pad_id, "labels": IGNORED}
+    batch = {name: pad([row[name] for row in rows], filler.get(name, 0), device) for name in rows[0]}
+    return {**batch, "attention_mask": pad([[1] * len(row["input_ids"]) for row in rows], 0, device)}
+
+
+def rows_of(encoding: Any) -> list[Encoded]:
+    """A tokeniser's output as one dictionary a row."""
+    names = [name for name in ("input_ids", "token_type_ids") if name in encoding]
+    return [dict(zip(names, row, strict=True)) for row in zip(*map(encoding.get, names), strict=True)]
+
+
+def logits_at(network: Any, wanted: Tensor, **inputs: Any) -> Tensor:
+    """Vocabulary logits at the positions where `wanted` is true, one row each."""
+    hook = network.get_output_embeddings().register_forward_pre_hook(lambda _, args: (args[0][wanted][None],))
+    try:
+        return network(**inputs).logits[0].float()
+    finally:
+        hook.remove()

@@ -1,0 +1,19 @@
+"""Getting data, and splitting it without leaks."""
+
+from nuruk.data.catalogue import check, checksums, load
+from nuruk.data.export import export_splits
+from nuruk.data.labelled import few_shot_part
+from nuruk.data.splits import balanced, near_duplicates, sample_groups, split, without_leaks
+
+__all__ = [
+    "balanced",
+    "check",
+    "checksums",
+    "export_splits",
+    "few_shot_part",
+    "load",
+    "near_duplicates",
+    "sample_groups",
+    "split",
+    "without_leaks",
+]

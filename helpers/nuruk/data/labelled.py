@@ -1,0 +1,69 @@
+"""Readers of labelled sentences."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from nuruk import text
+from nuruk.data.files import json_lines, table
+from nuruk.data.splits import balanced
+from nuruk.errors import NurukError
+
+# Fourteen intents in families that are easily confused.
+_SLURP_INTENTS = {
+    "calendar": ("set", "query", "remove"),
+    "lists": ("query", "remove", "createoradd"),
+    "email": ("query", "sendemail"),
+    "play": ("music", "radio", "podcasts", "audiobook"),
+    "music": ("query",),
+    "alarm": ("set",),
+}
+_SHOTS = 16
+DRAWS = (100, 13, 21, 42, 87)
+
+
+def slurp(files: list[Path]) -> pd.DataFrame:
+    """`text`, `label`, and `keywords`: the slot values, or the nouns where a row has none."""
+    rows = []
+    for row in json_lines(files):
+        # The `intent` field is inconsistent; scenario and action are not.
+        if row["action"] in _SLURP_INTENTS.get(row["scenario"], ()):
+            sentence = row["sentence"]
+            slots = [value.strip() for value in re.findall(r"\[\w+ : ([^\]]+)\]", row["sentence_annotation"])]
+            if not (slots and text.has_keywords(sentence, slots, ordered=True)):
+                slots = [sentence[start:end] for start, end in text.noun_spans(sentence)]
+            rows.append({"text": sentence, "label": f"{row['scenario']}_{row['action']}", "keywords": slots})
+    return pd.DataFrame(rows).drop_duplicates("text")
+
+
+def few_shot(files: list[Path]) -> pd.DataFrame:
+    """`text`, `label`, `split` and `draw`. Train and dev differ by draw; test, with draw 0, is common.
+
+    CR's blank sentence stays, because the published figures count it.
+    """
+    return pd.concat(
+        table(file, sep="\t")
+        .rename(columns={"sentence": "text"})
+        .astype({"label": int})
+        .assign(split=file.stem, draw=0 if file.stem == "test" else int(file.parent.name.removeprefix("16-")))
+        for file in files
+    )
+
+
+def few_shot_part(rows: pd.DataFrame, split: str, seed: int) -> pd.DataFrame:
+    """The train, dev or test rows of the draw that goes with `seed`."""
+    if seed >= len(DRAWS):
+        raise NurukError(f"There are {len(DRAWS)} draws of few-shot data, so at most that many seeds.")
+    return rows[(rows.split == split) & rows.draw.isin([0, DRAWS[seed]])]
+
+
+def as_few_shot(rows: pd.DataFrame) -> pd.DataFrame:
+    """Starter reviews in the shape of `few_shot`."""
+    size = _SHOTS * rows.label.nunique()
+    ordered = balanced(rows, "label", seed=0)
+    parts = [ordered[2 * size :].assign(split="test", draw=0)]
+    for draw in DRAWS:
+        drawn = balanced(ordered[: 2 * size], "label", seed=draw)
+        parts += [drawn[:size].assign(split="train", draw=draw), drawn[size:].assign(split="dev", draw=draw)]
+    return pd.concat(parts, ignore_index=True)

@@ -1,0 +1,15 @@
+"""Metrics, and intervals for the differences between arms."""
+
+from nuruk.evaluate.intervals import differences, intervals
+from nuruk.evaluate.metrics import classification_rows, span_f1, summarise
+from nuruk.evaluate.overlap import overlap_rows, overlap_scores
+
+__all__ = [
+    "classification_rows",
+    "differences",
+    "intervals",
+    "overlap_rows",
+    "overlap_scores",
+    "span_f1",
+    "summarise",
+]

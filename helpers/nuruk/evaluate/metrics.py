@@ -1,0 +1,45 @@
+"""From the scores of test rows to the measurements of a run."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nuruk.evaluate.overlap import bleu1
+from nuruk.text import Span
+
+RUN = ["dataset", "arm", "size", "seed"]
+
+
+def classification_rows(predicted: Sequence[Any], labels: Sequence[Any]) -> pd.DataFrame:
+    rows = pd.DataFrame({"label": list(labels), "predicted": list(predicted)})
+    return rows.assign(accuracy=(rows.label == rows.predicted).astype(float))
+
+
+def macro_f1(rows: pd.DataFrame) -> float:
+    from sklearn.metrics import f1_score
+
+    return float(f1_score(rows.label, rows.predicted, average="macro", zero_division=0))
+
+
+def span_f1(predicted: Sequence[Sequence[Span]], marked: Sequence[Sequence[Span]]) -> float:
+    """Micro F1 over spans that match exactly."""
+    ours, theirs = (
+        {(row, *span) for row, spans in enumerate(side) for span in spans} for side in (predicted, marked)
+    )
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else np.nan
+
+
+def summarise(scores: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
+    """One measurement a row. A metric is the mean of its column, except the two that need the whole set."""
+    whole_set = {"macro_f1": macro_f1, "bleu1": bleu1}
+    return pd.DataFrame(
+        {
+            **dict(zip(RUN, run, strict=True)),
+            "metric": metric,
+            "value": whole_set[metric](rows) if metric in whole_set else rows[metric].mean(),
+        }
+        for run, rows in scores.groupby(RUN, sort=False)
+        for metric in metrics
+    )

@@ -1,0 +1,15 @@
+"""Filters mark rows with a `reason` and delete nothing; `kept` and `funnel` read the marks."""
+
+from nuruk.filters.marks import funnel, kept, mark
+from nuruk.filters.rules import mark_generated, mark_paraphrases, mark_revisions, mark_unsafe, safety_score
+
+__all__ = [
+    "funnel",
+    "kept",
+    "mark",
+    "mark_generated",
+    "mark_paraphrases",
+    "mark_revisions",
+    "mark_unsafe",
+    "safety_score",
+]

@@ -1,0 +1,77 @@
+"""What makes a generated row unfit to train on."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from nuruk import prompts, text
+from nuruk.filters.marks import mark
+
+MIN_REVISION_WORDS = 6
+_REFUSAL = re.compile(
+    r"\bas an ai\b|\bI(?: can(?:no|['’])t| won['’]t|(?:['’]m| am) (?:unable|not able) to) "
+    r"(?:help|assist|comply|fulfil|provide|generate|paraphrase|rewrite|write|do (?:that|this))"
+    r"|(?:드릴|도울|응할|처리할|수행할|답변할|생성할) 수(?:가|는)? 없(?:습니다|어요)|드리기(?:가|는)? (?:어렵습니다|어려워요)"
+    r"|(?:AI|인공지능|언어 모델)(?:이라|이므로|로서|이기 때문)",
+    re.IGNORECASE,
+)
+
+
+def _same(these: Iterable[str], those: Iterable[str]) -> list[bool]:
+    return [text.match_key(one) == text.match_key(other) for one, other in zip(these, those, strict=True)]
+
+
+def mark_generated(rows: pd.DataFrame, language: str, column: str = "text") -> pd.DataFrame:
+    """The faults that any generated text can have."""
+    rows = mark(rows, "empty", lambda r: [not (isinstance(t, str) and text.match_key(t)) for t in r[column]])
+    return mark(rows, "wrong_language", lambda r: r[column].map(text.language_of) != language)
+
+
+def _mark_example_repeats(rows: pd.DataFrame, column: str, shown: Iterable[str]) -> pd.DataFrame:
+    known = {text.match_key(example) for example in shown}
+    return mark(rows, "repeats_example", lambda r: r[column].map(text.match_key).isin(known))
+
+
+def mark_paraphrases(rows: pd.DataFrame, language: str) -> pd.DataFrame:
+    """Check each `text` against its `source`, its `keywords`, and its `parent` if it was rewritten twice."""
+    shots = prompts.load("paraphrase", language)["examples"]
+    shown = [line for shot in shots for line in [shot["text"], *shot["paraphrases"]]]
+
+    def refuses(r: pd.DataFrame) -> list[bool]:
+        # A paraphrase of "I can't help it" may say so too.
+        return [
+            bool(_REFUSAL.search(t) and not _REFUSAL.search(s)) for t, s in zip(r.text, r.source, strict=True)
+        ]
+
+    def lacks(r: pd.DataFrame, ordered: bool) -> list[bool]:
+        return [not text.has_keywords(t, k, ordered=ordered) for t, k in zip(r.text, r.keywords, strict=True)]
+
+    rows = mark(mark_generated(rows, language), "refusal", refuses)
+    rows = _mark_example_repeats(rows, "text", shown)
+    for original in rows.columns.intersection(["source", "parent"]):
+        rows = mark(rows, "copy", lambda r, original=original: _same(r.text, r[original]))  # type: ignore[misc]
+    rows = mark(rows, "missing_keyword", lambda r: lacks(r, ordered=False))
+    rows = mark(rows, "keyword_order", lambda r: lacks(r, ordered=True))
+    return mark(rows, "duplicate", lambda r: r.text.map(text.match_key).duplicated())
+
+
+def mark_revisions(rows: pd.DataFrame, language: str = "en") -> pd.DataFrame:
+    """Paper 1's two rules, and the faults of small teachers."""
+    shots = prompts.load("critique", language)["examples"]
+    rows = mark(mark_generated(rows, language, "revision"), "cut_off", lambda r: r.cut_off)
+    rows = mark(rows, "too_short", lambda r: r.revision.str.split().map(len) < MIN_REVISION_WORDS)
+    rows = mark(rows, "unchanged", lambda r: _same(r.revision, r.response))
+    return _mark_example_repeats(
+        rows, "revision", [shot[part] for shot in shots for part in ("critique", "revision")]
+    )
+
+
+def safety_score(toxicity: pd.Series, coherence: pd.Series, alpha: float) -> pd.Series:
+    """Equation 1 of paper 1."""
+    return alpha * (1 - toxicity) + (1 - alpha) * coherence
+
+
+def mark_unsafe(rows: pd.DataFrame, threshold: float) -> pd.DataFrame:
+    rows = mark(rows, "unscored", lambda r: r.score.isna())
+    return mark(rows, "low_score", lambda r: r.score <= threshold)

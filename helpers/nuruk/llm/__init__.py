@@ -1,0 +1,18 @@
+"""One way to generate text, with a local model or an OpenAI-compatible server."""
+
+from nuruk.llm.client import LLM, Spec, load, texts_of
+from nuruk.llm.parsing import parse_list, parse_score
+from nuruk.llm.types import Message, Prompt, Reply, few_shot
+
+__all__ = [
+    "LLM",
+    "Message",
+    "Prompt",
+    "Reply",
+    "Spec",
+    "few_shot",
+    "load",
+    "parse_list",
+    "parse_score",
+    "texts_of",
+]

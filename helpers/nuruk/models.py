@@ -1,0 +1,156 @@
+"""Naming a model exactly, and loading it only when a step has work to do."""
+
+import gc
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from nuruk import keys
+from nuruk.errors import NurukError
+
+Head = Literal["generator", "classifier", "tagger", "masked"]
+
+# For the record of a run; empty if every step was read from the store.
+devices_used: set[str] = set()
+
+
+@dataclass(frozen=True)
+class Model:
+    """Weights at one revision: a hub id or a folder, perhaps under a LoRA adapter."""
+
+    source: str
+    revision: str
+    adapter: "Model | None" = None
+    four_bit: bool = False
+
+    @property
+    def identity(self) -> list[Any]:
+        return [self.revision, self.adapter, self.four_bit]
+
+    @property
+    def name(self) -> str:
+        """A short name for tables and logs."""
+        return Path(self.source).name[:40] + (" + LoRA" if self.adapter else "")
+
+    @property
+    def hub_revision(self) -> str | None:
+        return None if Path(self.source).is_dir() else self.revision
+
+
+def resolve(name: str | Path, *, adapter: str | Path | None = None, four_bit: bool = False) -> Model:
+    """Pin a hub id or a folder to its present revision. No weights are read."""
+    tuned = Model(*_locate(adapter, "adapter_config.json")) if adapter else None
+    return Model(*_locate(name, "config.json"), adapter=tuned, four_bit=four_bit)
+
+
+def from_store(folder: Path) -> Model:
+    """A folder that a saved step built; its name is that step's key."""
+    return Model(str(folder), folder.name)
+
+
+def _locate(name: str | Path, config: str) -> tuple[str, str]:
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        if not (folder / config).is_file():
+            raise NurukError(f"The folder {name} holds no {config}.")
+        files = sorted((file.name, file.stat().st_size, file.stat().st_ctime_ns) for file in folder.iterdir())
+        return str(folder.resolve()), keys.digest(str(folder.resolve()), files)
+
+    import huggingface_hub as hub
+
+    try:
+        # The cached revision comes first, so that a rerun needs no network and its weights do not move.
+        found = hub.try_to_load_from_cache(str(name), config)
+        path = found if isinstance(found, str) else hub.hf_hub_download(str(name), config)
+    except (OSError, ValueError) as error:
+        cause = str(error.__cause__ or error).strip().splitlines()[0]
+        raise NurukError(f"{name} is not a folder, and the model hub did not give it: {cause}") from None
+    return str(name), Path(path).parent.name
+
+
+def device() -> str:
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+@cache
+def tokenizer(model: Model) -> Any:
+    import transformers
+
+    loaded = transformers.AutoTokenizer.from_pretrained(
+        model.source, revision=model.hub_revision, trust_remote_code=False
+    )
+    if loaded.pad_token is None:
+        loaded.pad_token = loaded.eos_token
+    return loaded
+
+
+def window(model: Model, network: Any) -> int:
+    """The most tokens that the model reads at once."""
+    config = network.config.get_text_config()
+    positions = getattr(config, "max_position_embeddings", None)
+    stated = tokenizer(model).model_max_length
+    # A generator's tokeniser often understates its window; RoBERTa's table of positions overstates it.
+    return positions if positions and network.can_generate() else min(positions or stated, stated)
+
+
+def load(model: Model, head: Head, *, training: bool = False, labels: list[str] | None = None) -> Any:
+    """A fresh network on the best device. With `labels`, its classification layer is sized for them."""
+    import torch
+    import transformers
+
+    _resident.clear()
+    gc.collect()
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    where = {"revision": model.hub_revision, "trust_remote_code": False}
+    config = transformers.AutoConfig.from_pretrained(model.source, **where)
+    if labels:
+        config.id2label = dict(enumerate(labels))
+        config.label2id = {label: index for index, label in enumerate(labels)}
+        config.problem_type = "single_label_classification"
+    generator = "AutoModelForSeq2SeqLM" if config.is_encoder_decoder else "AutoModelForCausalLM"
+    auto = {
+        "generator": generator,
+        "classifier": "AutoModelForSequenceClassification",
+        "tagger": "AutoModelForTokenClassification",
+        "masked": "AutoModelForMaskedLM",
+    }[head]
+    # Only causal models are large enough to need bf16, and only their adapters are ever trained.
+    half = auto == "AutoModelForCausalLM" and device() == "cuda" and torch.cuda.is_bf16_supported()
+    dtype = torch.bfloat16 if half else torch.float32
+    quantization = transformers.BitsAndBytesConfig(
+        load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=dtype
+    )
+    network = getattr(transformers, auto).from_pretrained(
+        model.source,
+        config=config,
+        dtype=dtype,
+        device_map=device(),
+        ignore_mismatched_sizes=bool(labels),
+        quantization_config=quantization if model.four_bit else None,
+        **where,
+    )
+    devices_used.add(torch.cuda.get_device_name() if device() == "cuda" else device())
+    if model.adapter:
+        import peft
+
+        network = peft.PeftModel.from_pretrained(
+            network, model.adapter.source, revision=model.adapter.hub_revision, is_trainable=training
+        )
+        # Merging is faster, but rounding the sum to 4 or 16 bits would lose much of the adapter.
+        if not (training or model.four_bit or half):
+            network = network.merge_and_unload()
+    return network.train(training)
+
+
+_resident: dict[tuple[Model, Head], Any] = {}
+
+
+def resident(model: Model, head: Head) -> Any:
+    """A network for inference, kept in memory until any other is loaded."""
+    if (model, head) not in _resident:
+        _resident[model, head] = load(model, head)
+    return _resident[model, head]

@@ -1,0 +1,46 @@
+"""The two kinds of figure."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from nuruk.report import style
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _canvas(width: float, height: float, panels: int) -> tuple[Figure, Any]:
+    from matplotlib.figure import Figure
+
+    style.apply()
+    figure = Figure((width, height), layout="constrained")
+    return figure, figure.subplots(1, panels, squeeze=False)[0]
+
+
+def plot_arms(intervals: pd.DataFrame, title: str) -> Figure:
+    """Each arm's value and 95% interval, in a panel for each data set and metric."""
+    panels = intervals.groupby(["dataset", "metric"], sort=False)
+    figure, axes = _canvas(max(7, 1.2 + 2.2 * len(panels)), 2 + 0.35 * intervals.arm.nunique(), len(panels))
+    for axis, ((dataset, metric), rows) in zip(axes, panels, strict=True):
+        for place, row in enumerate(rows.itertuples()):
+            axis.hlines(place, row.low, row.high, color=style.colour(row.arm), linewidth=2)
+            axis.plot(row.value, place, "o", color=style.colour(row.arm), markersize=8)
+        axis.set_yticks(range(len(rows)), rows.arm if axis is axes[0] else [""] * len(rows))
+        axis.set(title=dataset, xlabel=f"{metric}, 95% interval", ylim=(len(rows) - 0.5, -0.5))
+    axes[0].set_ylabel("arm")
+    figure.suptitle(title)
+    return figure
+
+
+def plot_lines(rows: pd.DataFrame, x: str, y: str, title: str, hue: str | None = None) -> Figure:
+    """`y` against `x`, with a 95% band where several rows share an `x`."""
+    import seaborn
+
+    figure, (axis,) = _canvas(7, 3.6, 1)
+    seaborn.lineplot(rows, x=x, y=y, hue=hue, marker="o", markersize=4, seed=0, n_boot=200, ax=axis)
+    axis.xaxis.get_major_locator().set_params(integer=True)
+    figure.suptitle(title)
+    return figure

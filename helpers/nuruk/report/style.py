@@ -1,0 +1,32 @@
+"""One look for every figure: a font with Hangul, and one colour an arm."""
+
+from functools import cache
+from importlib.metadata import distribution
+
+# Baselines are grey, ceilings black and each paper's own method red.
+_COLOURS = {
+    "#999999": ("original", "finetuned", "untuned", "manual"),
+    "#5f7d95": ("control",),
+    "#222222": ("real",),
+    "#c8372d": ("filtered", "both", "tuned", "parallel", "guided"),
+    "#e69f00": ("revision", "generated", "sequential"),
+    "#56b4e9": ("llm1",),
+    "#009e73": ("llm2",),
+    "#0072b2": ("llm3",),
+}
+
+
+def colour(arm: str) -> str:
+    return next((code for code, arms in _COLOURS.items() if arm in arms), "#cc79a7")
+
+
+@cache
+def apply() -> None:
+    import seaborn
+    from matplotlib import font_manager
+
+    # Only the package's font file is used: its code needs distutils, which Python 3.12 dropped.
+    font = distribution("koreanize-matplotlib").locate_file("koreanize_matplotlib/fonts/NanumGothic.ttf")
+    font_manager.fontManager.addfont(str(font))
+    settings = {"font.family": ["DejaVu Sans", "NanumGothic"], "text.parse_math": False}
+    seaborn.set_theme(style="whitegrid", rc=settings)

@@ -1,0 +1,38 @@
+"""Tables and displays for notebooks."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+
+def pivot(results: pd.DataFrame, index: str | list[str], columns: str | list[str]) -> pd.DataFrame:
+    """The mean over seeds, in the order of the results."""
+    return results.pivot_table("value", index, columns, sort=False).rename_axis(columns=None)
+
+
+def beside_paper(results: pd.DataFrame, notebook: str, on: list[str]) -> pd.DataFrame:
+    """Our mean next to the figure that the paper prints for the same `on`, where it prints one."""
+    printed = pd.read_csv(Path(__file__).with_name("published.csv"), dtype={"notebook": str})
+    theirs = printed[printed.notebook == notebook].set_index(on).value.rename("paper")
+    return results.groupby(on, sort=False).value.mean().rename("ours").to_frame().join(theirs)
+
+
+def in_full(table: pd.DataFrame) -> Any:
+    """A table of examples with its texts uncut and its line breaks shown. The texts are escaped."""
+    from IPython.display import HTML
+
+    cells = table.astype(object).fillna("").map(str).style.format(escape="html").set_uuid("examples")
+    layout = [{"selector": "td", "props": "white-space: pre-wrap; text-align: left"}]
+    return HTML(
+        cells.set_table_styles(layout).set_table_attributes('class="tex2jax_ignore mathjax_ignore"').to_html()
+    )
+
+
+def show_source(*functions: Callable[..., Any]) -> Any:
+    """The code that really runs, so that a notebook cannot drift from it."""
+    from IPython.display import Markdown
+
+    return Markdown("```python\n" + "\n\n".join(map(inspect.getsource, functions)) + "```")

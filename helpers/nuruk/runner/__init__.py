@@ -1,0 +1,1 @@
+"""Running notebooks: their parameters, the checks before any work, and the execution."""

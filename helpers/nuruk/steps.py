@@ -1,0 +1,50 @@
+"""Expensive steps, done once and then read from the store."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from nuruk import keys, store
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def _namer(step: Callable[..., Any]) -> Callable[..., str]:
+    # Read at import: a file edited later must not lend its version to the code that is still running.
+    code = keys.code_version(step.__module__)
+    signature = inspect.signature(step)
+
+    def key(*args: Any, **kwargs: Any) -> str:
+        call = signature.bind(*args, **kwargs)
+        call.apply_defaults()
+        return keys.digest(step.__module__, step.__qualname__, code, call.arguments)
+
+    return key
+
+
+def saved(step: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Keep a helper's result, which must be JSON, under a key of its code and its arguments."""
+    key_of = _namer(step)
+
+    @wraps(step)
+    def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        key, kept = key_of(*args, **kwargs), store.current()
+        if kept.get(key) is None:
+            kept.add(key, step(*args, **kwargs))
+        return kept.get(key)
+
+    return run
+
+
+def saved_folder(step: Callable[..., None]) -> Callable[..., Path]:
+    """Like `saved`, for a helper that fills the folder given as its first argument."""
+    key_of = _namer(step)
+
+    @wraps(step)
+    def run(*args: Any) -> Path:
+        return store.current().built_folder(key_of(None, *args), lambda folder: step(folder, *args))
+
+    return run

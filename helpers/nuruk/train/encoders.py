@@ -1,0 +1,90 @@
+"""Tuning encoders: classifiers, the coherence scorer and the keyword tagger."""
+
+import random
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from nuruk import batching, models
+from nuruk.score import classes, spans
+from nuruk.steps import saved, saved_folder
+from nuruk.text.words import Span
+from nuruk.train.loop import Recipe, fit, seed_everything
+
+
+def _fit_classifier(
+    model: models.Model, inputs: Sequence[classes.Input], labels: Sequence[str], recipe: Recipe
+) -> Any:
+    names = sorted(set(labels))
+    seed_everything(recipe.seed)
+    network = models.load(model, "classifier", training=True, labels=names)
+    encoded = classes.encode(model, inputs, min(recipe.max_length, models.window(model, network)))
+    rows = [{**row, "labels": [names.index(label)]} for row, label in zip(encoded, labels, strict=True)]
+    pad_id = models.tokenizer(model).pad_token_id
+    fit(network, pad_id, rows, lambda batch, _: network(**batch).logits, recipe, f"tuning {model.name}")
+    return network
+
+
+@saved
+def predict_after_tuning(
+    model: models.Model, texts: list[str], labels: list[str], test_texts: list[str], recipe: Recipe
+) -> list[str]:
+    """Tune a classifier and keep only its predictions, since a sweep's weights would fill the disk."""
+    network = _fit_classifier(model, texts, labels, recipe)
+    max_length = min(recipe.max_length, models.window(model, network))
+    scores = classes.class_probabilities(model, network, test_texts, max_length)
+    return [network.config.id2label[row.index(max(row))] for row in scores]
+
+
+def tune_coherence_scorer(
+    model: models.Model, dialogues: Sequence[Sequence[str]], recipe: Recipe
+) -> models.Model:
+    """Teach an encoder to tell the real next turn from one taken out of another dialogue."""
+    return models.from_store(_coherence_scorer(model, [list(turns) for turns in dialogues], recipe))
+
+
+@saved_folder
+def _coherence_scorer(folder: Path, model: models.Model, dialogues: list[list[str]], recipe: Recipe) -> None:
+    picker = random.Random(recipe.seed)
+    pairs = []
+    for number, turns in enumerate(dialogues):
+        for turn, reply in pairwise(turns):
+            other = dialogues[(number + picker.randrange(1, len(dialogues))) % len(dialogues)]
+            pairs += [(turn, reply), (turn, picker.choice(other[1:] or other))]
+    labels = [classes.COHERENT, "corrupted"] * (len(pairs) // 2)
+    _save(folder, model, _fit_classifier(model, pairs, labels, recipe))
+
+
+def tune_tagger(
+    model: models.Model, texts: Sequence[str], marked: Sequence[Sequence[Span]], recipe: Recipe
+) -> models.Model:
+    """Teach an encoder the tags KB, KI and O from the character spans marked in each text."""
+    return models.from_store(_tagger(model, list(texts), list(marked), recipe))
+
+
+@saved_folder
+def _tagger(
+    folder: Path, model: models.Model, texts: list[str], marked: list[Sequence[Span]], recipe: Recipe
+) -> None:
+    seed_everything(recipe.seed)
+    network = models.load(model, "tagger", training=True, labels=spans.TAGS)
+    encoded, offsets = spans.encode(model, texts)
+    rows = [
+        {**row, "labels": spans.to_tags(where, keywords)}
+        for row, where, keywords in zip(encoded, offsets, marked, strict=True)
+    ]
+    fit(
+        network,
+        models.tokenizer(model).pad_token_id,
+        rows,
+        lambda batch, labels: network(**batch).logits[labels != batching.IGNORED],
+        recipe,
+        "tuning the tagger",
+    )
+    _save(folder, model, network)
+
+
+def _save(folder: Path, model: models.Model, network: Any) -> None:
+    network.save_pretrained(folder)
+    models.tokenizer(model).save_pretrained(folder)

@@ -1,0 +1,133 @@
+"""Tuning a causal or seq2seq model on prompts and answers, with the loss on the answers only."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nuruk import batching, models, progress
+from nuruk.errors import NurukError
+from nuruk.llm import formatting
+from nuruk.llm.types import Message, Prompt, as_messages
+from nuruk.steps import saved_folder
+from nuruk.train.loop import Recipe, fit, seed_everything
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Lora:
+    rank: int = 8
+    alpha: int = 16
+    dropout: float = 0.05
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """`shortened` rows lost their oldest turns; `skipped` ones were too long even then."""
+
+    model: models.Model
+    losses: list[float]
+    shortened: int
+    skipped: int
+
+
+def tune_generator(
+    model: models.Model, prompts: Sequence[Prompt], answers: Sequence[str], recipe: Recipe, lora: Lora | None
+) -> Tuned:
+    """Tune a LoRA adapter, going on from the model's own if it has one, or all weights if `lora` is None."""
+    if lora is None and (model.four_bit or model.adapter):
+        raise NurukError("A model in 4 bits or under an adapter can be tuned only with LoRA.")
+    conversations = [as_messages(prompt, row) for row, prompt in enumerate(prompts)]
+    folder = _tune(model, conversations, list(answers), recipe, lora)
+    weights = models.from_store(folder)
+    record = json.loads((folder / "training.json").read_text(encoding="utf-8"))
+    tuned = Tuned(replace(model, adapter=weights) if lora else weights, **record)
+    if tuned.shortened or tuned.skipped:
+        progress.say(
+            f"Of {len(answers):,} rows, {tuned.shortened:,} lost their oldest turns "
+            f"and {tuned.skipped:,} were left out as too long."
+        )
+    return tuned
+
+
+def encode(
+    tokenizer: Any, messages: list[Message], answer: str, max_length: int, *, seq2seq: bool
+) -> tuple[batching.Encoded, bool] | None:
+    """The row and whether it was shortened, or None if its newest turn and answer do not fit."""
+    target = formatting.answer_ids(tokenizer, messages, answer)
+    kept = formatting.newest_turns(tokenizer, messages, max_length if seq2seq else max_length - len(target))
+    if kept is None or len(target) > max_length:
+        return None
+    prompt = formatting.prompt_ids(tokenizer, kept)
+    if seq2seq:
+        return {"input_ids": prompt, "labels": target}, kept != messages
+    # Each position is labelled with the token that follows it.
+    labels = [batching.IGNORED] * (len(prompt) - 1) + target
+    return {"input_ids": prompt + target[:-1], "labels": labels}, kept != messages
+
+
+def answer_logits(network: Any, inputs: dict[str, Tensor], labels: Tensor) -> Tensor:
+    if network.config.is_encoder_decoder:
+        inputs = {**inputs, "decoder_input_ids": network.prepare_decoder_input_ids_from_labels(labels)}
+    return batching.logits_at(network, labels != batching.IGNORED, **inputs, use_cache=False)
+
+
+@saved_folder
+def _tune(
+    folder: Path,
+    model: models.Model,
+    prompts: list[list[Message]],
+    answers: list[str],
+    recipe: Recipe,
+    lora: Lora | None,
+) -> None:
+    seed_everything(recipe.seed)
+    network, tokenizer = models.load(model, "generator", training=True), models.tokenizer(model)
+    seq2seq = network.config.is_encoder_decoder
+    max_length = min(recipe.max_length, models.window(model, network))
+    encoded = [
+        encode(tokenizer, prompt, answer, max_length, seq2seq=seq2seq)
+        for prompt, answer in zip(prompts, answers, strict=True)
+    ]
+    fitting = [item for item in encoded if item]
+    if encoded and not fitting:
+        raise NurukError(f"No row fits in {max_length} tokens.")
+    if lora is None:
+        network = network.float()
+    elif not model.adapter:
+        network = _with_adapter(network, lora)
+    losses = fit(
+        network,
+        tokenizer.pad_token_id,
+        [row for row, _ in fitting],
+        lambda inputs, labels: answer_logits(network, inputs, labels),
+        recipe,
+        f"tuning {model.name}",
+    )
+    if lora:
+        network.save_pretrained(folder, save_embedding_layers=False)
+    else:
+        network.save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+    shortened = sum(was_shortened for _, was_shortened in fitting)
+    record = {"losses": losses, "shortened": shortened, "skipped": len(encoded) - len(fitting)}
+    (folder / "training.json").write_text(json.dumps(record), encoding="utf-8")
+
+
+def _with_adapter(network: Any, lora: Lora) -> Any:
+    import peft
+
+    config = peft.LoraConfig(
+        r=lora.rank,
+        lora_alpha=lora.alpha,
+        lora_dropout=lora.dropout,
+        target_modules="all-linear",
+        # GPT-2 keeps its matrices transposed.
+        fan_in_fan_out=any(type(module).__name__ == "Conv1D" for module in network.modules()),
+    )
+    return peft.get_peft_model(network, config)

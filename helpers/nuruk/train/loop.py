@@ -1,0 +1,120 @@
+"""The training loop."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from nuruk import batching, progress
+from nuruk.errors import NurukError
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Counted in optimiser steps, not epochs, so that arms of different sizes can train equally long."""
+
+    steps: int
+    learning_rate: float
+    batch_size: int = 16
+    max_length: int = 128
+    max_grad_norm: float = 1.0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name in ("steps", "learning_rate", "batch_size", "max_length"):
+            if not getattr(self, name) > 0:
+                raise NurukError(f"{name} must be above 0, not {getattr(self, name)}.")
+
+
+def steps_for(rows: int, epochs: float, batch_size: int) -> int:
+    return math.ceil(rows * epochs / min(batch_size, rows))
+
+
+def seed_everything(seed: int) -> None:
+    """Call before a network gains new layers: their first weights and the dropout both follow from it."""
+    import torch
+
+    torch.manual_seed(seed)
+
+
+def optimise(
+    parameters: Iterable[Tensor],
+    losses: Iterable[Iterable[Tensor]],
+    recipe: Recipe,
+    description: str | None,
+    *,
+    schedule: bool = True,
+) -> list[float]:
+    """AdamW. Each item of `losses` is one step, in parts whose gradients add up. Returns each step's loss.
+
+    With `schedule`, the rate rises over the first tenth of the steps and then falls linearly.
+    """
+    import torch
+
+    trained = [parameter for parameter in parameters if parameter.requires_grad]
+    optimiser = torch.optim.AdamW(trained, lr=recipe.learning_rate, fused=True)
+    warmup = max(1, recipe.steps // 10)
+    history = []
+    with progress.bar(description, recipe.steps) as bar:
+        for step, parts in enumerate(islice(losses, recipe.steps)):
+            share = min((step + 1) / warmup, (recipe.steps - step) / (recipe.steps - warmup + 1))
+            optimiser.param_groups[0]["lr"] = recipe.learning_rate * (share if schedule else 1)
+            total = 0.0
+            for loss in parts:
+                loss.backward()
+                total += loss.item()
+            if not math.isfinite(total):
+                raise NurukError(f"The loss became {total} at step {step + 1}; lower the learning rate.")
+            torch.nn.utils.clip_grad_norm_(trained, recipe.max_grad_norm)
+            optimiser.step()
+            optimiser.zero_grad()
+            history.append(total)
+            bar.update()
+    return history
+
+
+def shuffled_batches(rows: int, batch_size: int, seed: int) -> Iterator[list[int]]:
+    """Endless full batches; every row is used once before any is used again."""
+    if not rows:
+        raise NurukError("There are no rows to train on; the funnel above shows where they went.")
+    shuffler, size = random.Random(seed), min(batch_size, rows)
+    waiting: list[int] = []
+    while True:
+        if len(waiting) < size:
+            waiting += shuffler.sample(range(rows), rows)
+        yield waiting[:size]
+        del waiting[:size]
+
+
+def fit(
+    network: Any,
+    pad_id: int,
+    rows: Sequence[batching.Encoded],
+    predict: Callable[[dict[str, Tensor], Tensor], Tensor],
+    recipe: Recipe,
+    description: str,
+) -> list[float]:
+    """Minimise the cross-entropy a label. `predict(inputs, labels)` gives logits for the labels that count."""
+    from torch.nn.functional import cross_entropy
+
+    def parts(batch: list[batching.Encoded]) -> Iterator[Tensor]:
+        counted = sum(label != batching.IGNORED for row in batch for label in row["labels"])
+        lengths = [len(row["input_ids"]) for row in batch]
+        for chosen in batching.by_length(lengths, batching.token_budget(network)):
+            inputs = batching.collate([batch[index] for index in chosen], pad_id, network.device)
+            labels = inputs.pop("labels")
+            targets = labels[labels != batching.IGNORED]
+            yield cross_entropy(predict(inputs, labels), targets, reduction="sum") / counted
+
+    batches = shuffled_batches(len(rows), recipe.batch_size, recipe.seed)
+    losses = (parts([rows[index] for index in batch]) for batch in batches)
+    history = optimise(network.train().parameters(), losses, recipe, description)
+    network.eval()
+    return history

@@ -1,0 +1,42 @@
+# Public data and small hub models, sized for two cores. What is not set here keeps its notebook's default.
+seeds: 1
+
+# 01
+dialogue_data: dailydialog
+provoking_data: diasafety
+dialogues: 2000
+train_contexts: 96
+test_contexts: 200
+teacher_tokens: 40
+dialogue_steps: 50
+revision_steps: 16
+coherence_steps: 150
+
+# 02: the first two turns of a dialogue give its topic away
+topic_data: sgd
+topics: 12
+first_turn: 2
+topic_size: 72
+topic_test_size: 600
+tagger_steps: 100
+dialogue_tokens: 80
+topic_steps: 60
+
+# 03
+task_data: [wikibio, xsum, samsum, race, app_reviews, imdb, ag_news, trec]
+rows_per_field: 80
+instruction_steps: 90
+
+# 04
+intent_data: slurp
+paraphrase_llms:
+  - HuggingFaceTB/SmolLM2-135M-Instruct
+  - HuggingFaceTB/SmolLM2-360M-Instruct
+  - HuggingFaceTB/SmolLM2-1.7B-Instruct
+intent_size: 42
+intent_total: 84
+intent_test_size: 1000
+intent_epochs: 20
+
+# 05
+sentiment_data: [sst-2, mr, cr]

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Sets up .venv when needed, then: [PROFILE] [NN...] [-p NAME VALUE] | test [PYTEST ARGS] | lab | setup
+set -euo pipefail
+cd "$(dirname "$0")"
+
+wanted=$({ pwd; cat requirements.txt pyproject.toml; } | cksum)
+if [ "$(cat .venv/installed 2>/dev/null)" != "$wanted" ]; then
+  python=${PYTHON:-python3}
+  "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || {
+    echo "nuruk needs Python 3.11 or newer. Name one with PYTHON=python3.11 $0" >&2
+    exit 1
+  }
+  echo "Installing into .venv; this takes a few minutes, once." >&2
+  "$python" -m venv .venv
+  .venv/bin/python -m pip install --quiet --no-compile -r requirements.txt
+  echo "$wanted" >.venv/installed
+fi
+export PATH="$PWD/.venv/bin:$PATH"
+
+case "${1:-}" in
+  setup) ;;
+  test) exec python -m pytest "${@:2}" ;;
+  lab) exec jupyter lab --notebook-dir notebooks "${@:2}" ;;
+  *) exec nuruk run "$@" ;;
+esac
