@@ -64,7 +64,8 @@ def _read(source: Path) -> tuple[str, list[str]]:
         if isinstance(node, ast.Import):
             imported += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            imported += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
+            inner = [f"{node.module}.{alias.name}" for alias in node.names]
+            imported += [name if _source(name) else str(node.module) for name in inner]
         elif isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
             del node.body[0]
     return ast.dump(tree), imported

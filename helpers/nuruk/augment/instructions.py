@@ -21,7 +21,7 @@ FIELDS = {
 
 
 def render(row: Mapping[str, Any], template: str, labels: Mapping[str, str] | None) -> tuple[str, str]:
-    """The instruction and its answer. `labels` maps the source's targets to answers, if it has a fixed set."""
+    """The instruction and its answer. `labels` maps targets to answers, for a source with a fixed set."""
     if isinstance(row.get("options"), list):
         options = "\n".join(
             f"{letter}: {option}" for letter, option in zip("ABCD", row["options"], strict=True)

@@ -1,4 +1,4 @@
-"""Paper 4: keyword-controlled paraphrases. A candidate keeps its original's `source`, `label` and `keywords`."""
+"""Paper 4: controlled paraphrases. A candidate keeps its original's `source`, `label` and `keywords`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ class Paraphraser:
         return candidates.explode("text", ignore_index=True)
 
     def rate(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Add `similarity`, the model's 0 to 10 for each `text` against its `source`; missing if it gave none."""
+        """Add `similarity`, the model's 0 to 10 for `text` against `source`; missing if it gave none."""
         wording = prompts.load("paraphrase", self.language)
         ask = wording["judge_request"].format
         examples = [(ask(**shot), str(shot["score"])) for shot in wording["judge_examples"]]

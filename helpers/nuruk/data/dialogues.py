@@ -20,7 +20,7 @@ def dailydialog(files: list[Path]) -> pd.DataFrame:
             content = archive.read(f"{file.stem}/dialogues_{file.stem}.txt").decode()
         for line in filter(None, content.split("\n")):
             turns = [turn for turn in line.split("__eou__") if turn.strip()]
-            dialogues[text.match_key(line)] = [detokenised(turn) for turn in turns]
+            dialogues[text.match_key("".join(turns))] = [detokenised(turn) for turn in turns]
     return pd.DataFrame({"turns": list(dialogues.values())})
 
 

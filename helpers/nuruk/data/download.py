@@ -46,7 +46,7 @@ def fetch(pin: Pin) -> Path:
         raise NurukError(f"{address} does not have its pinned SHA-256, so it was not kept.") from None
     except OSError as error:
         raise NurukError(
-            f"Cannot get {address} ({type(error).__name__}). NURUK_MIRROR can name a folder or URL with a copy."
+            f"Cannot get {address} ({type(error).__name__}). NURUK_MIRROR can name a copy of it."
         ) from None
     return target
 

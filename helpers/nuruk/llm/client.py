@@ -11,7 +11,7 @@ import pydantic
 from nuruk import keys, models, progress, store
 from nuruk.errors import NurukError
 from nuruk.llm.local import Local
-from nuruk.llm.parsing import strip_reasoning
+from nuruk.llm.reasoning import strip_reasoning
 from nuruk.llm.server import Server
 from nuruk.llm.types import Backend, Message, Prompt, Reply, Request, Sampling, as_messages, failure
 from nuruk.text.characters import normalize

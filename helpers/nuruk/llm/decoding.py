@@ -7,14 +7,14 @@ batch, to be saved, as soon as it ends.
 
 from __future__ import annotations
 
-import os
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from nuruk import batching
-from nuruk.llm.parsing import strip_reasoning
+from nuruk.llm.reasoning import strip_reasoning
 from nuruk.llm.types import Sampling
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ def decode(
     import torch
 
     seq2seq = network.config.is_encoder_decoder
+    start_id = network.generation_config.decoder_start_token_id if seq2seq else None
     ends = network.generation_config.eos_token_id
     end_ids = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
     # Several samples of one prompt share its first pass.
@@ -51,7 +52,7 @@ def decode(
     while rows:
         with torch.no_grad():
             output = network(**inputs, use_cache=True)
-        tokens = _choose(output.logits[sources, -1].float(), rows, sampling, seq2seq)
+        tokens = _choose(output.logits[sources, -1].float(), rows, sampling, start_id)
         going = []
         for index, (row, token) in enumerate(zip(rows, tokens, strict=True)):
             row.written.append(token)
@@ -91,7 +92,8 @@ def _start_causal(network: Any, prompts: list[list[int]], pad_id: int) -> Inputs
     cache = transformers.DynamicCache(config=network.config)
     # A sliding window would count that padding as distance.
     can_share = len(prompts) > 1 and all(type(layer) is transformers.DynamicLayer for layer in cache.layers)
-    shared = len(os.path.commonprefix([prompt[:-1] for prompt in prompts])) if can_share else 0  # type: ignore[type-var]
+    columns = zip(*(prompt[:-1] for prompt in prompts), strict=False)
+    shared = len(list(takewhile(lambda column: len(set(column)) == 1, columns))) if can_share else 0
     if shared:
         opening = torch.tensor([prompts[0][:shared]], device=device)
         network(input_ids=opening, cache=cache, use_cache=True, logits_to_keep=1)
@@ -131,7 +133,7 @@ def _advance(inputs: Inputs, cache: Any, kept: list[int], tokens: list[int]) -> 
     return {**inputs, **changed, "cache": cache}
 
 
-def _choose(logits: Tensor, rows: list[Row], sampling: Sampling, seq2seq: bool) -> list[int]:
+def _choose(logits: Tensor, rows: list[Row], sampling: Sampling, start_id: int | None) -> list[int]:
     import torch
     import transformers
 
@@ -139,8 +141,8 @@ def _choose(logits: Tensor, rows: list[Row], sampling: Sampling, seq2seq: bool) 
         forbid = transformers.NoRepeatNGramLogitsProcessor(sampling.no_repeat_ngram_size)
         for index, row in enumerate(rows):
             # As in transformers, a causal model's prompt counts too.
-            seen = torch.tensor([row.written if seq2seq else row.prompt + row.written], dtype=torch.long)
-            logits[index] = forbid(seen.to(logits.device), logits[index : index + 1])[0]
+            seen = (row.prompt if start_id is None else [start_id]) + row.written
+            logits[index] = forbid(torch.tensor([seen], device=logits.device), logits[index : index + 1])[0]
     if not sampling.temperature:
         return logits.argmax(-1).tolist()
 

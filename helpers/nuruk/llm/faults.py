@@ -12,8 +12,9 @@ from nuruk.llm.types import Reply
 _TOO_LONG = re.compile(
     r"context[ _](length|size|window)|maximum (context|model) |too long|max_model_len", re.I
 )
+# Some services word a passing rate limit like an empty account, but then they say when to retry.
 _NO_CREDIT = re.compile(
-    r"insufficient_quota|billing_hard_limit|exceeded your current quota|credit balance", re.I
+    r"insufficient_quota|billing_hard_limit|credit balance|current quota(?!.*retry)", re.I | re.S
 )
 _NO_MODEL = re.compile(r"model_not_found|(unknown|invalid) model|model\b.{0,80}(not found|not exist)", re.I)
 _OPTION = re.compile(r"\b(max_completion_tokens|max_tokens|temperature|top_p|seed|stop)\b")

@@ -3,6 +3,7 @@
 import json
 import re
 
+from nuruk.llm.reasoning import strip_reasoning
 from nuruk.llm.types import Reply
 from nuruk.text.characters import normalize
 
@@ -11,20 +12,12 @@ _NUMBERED = re.compile(r"(?:\*\*)?(?:\d{1,3}(?:\.(?!\d)|\)|:\s)|\(\d{1,3}\)|\[\d
 _BULLETED = re.compile(r"[-*+–](?:\s+|$|(?=[가-힣]))|[•·▪◦]\s*")
 _WRAPPERS = [("**", "**"), ("__", "__"), *zip("*`\"'“‘「『", "*`\"'”’」』", strict=True)]
 _RULE_OR_FENCE = re.compile(r"```.*|[-*_=]{3,}")
-_NUMBER = r"[-−]?\d+(?:[.,]\d+)?"
+_NUMBER = r"[-−]?(?:\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
 _SCALE = re.compile(
     rf"(?:/|out of)\s*(?P<after>{_NUMBER})|(?P<before>{_NUMBER})\s*점\s*(?:만점|중)"
     rf"|(?:between\s+)?\b[01]\s*점?\s*(?:-|–|~|to|and|에서|부터)\s*(?P<range>10+|5)(?!\d)",
     re.IGNORECASE,
 )
-
-
-def strip_reasoning(text: str) -> str | None:
-    """What follows a model's reasoning, or None if it never got that far."""
-    _, closed, answer = text.rpartition("</think>")
-    if answer.lstrip().startswith("<think>") or (closed and not answer.strip()):
-        return None
-    return answer.lstrip() if closed else answer
 
 
 def parse_list(reply: str | Reply | None, *, cut_off: bool = False) -> list[str]:
@@ -38,10 +31,13 @@ def parse_list(reply: str | Reply | None, *, cut_off: bool = False) -> list[str]
     lines = [line.strip() for line in text.split("\n") if not _RULE_OR_FENCE.fullmatch(line.strip())]
     if (array := _json_items("\n".join(lines))) is not None:
         return array
+    if any(re.match(r"\d{1,3}\.[^\d\s*]", line) for line in lines):
+        # In a list written "2.내일", the line "3.5일에는" is item 3.
+        lines = [re.sub(r"^\d{1,3}\.(?=\d)", r"\g<0> ", line) for line in lines]
     items = [_item(part) for line in lines for part in _run_on_items(line)]
     if all(item is None for item in items):
         items = _unmarked_items(lines)
-    if cut_off:
+    if cut_off:  # only the last line can be unfinished, and it may be a remark
         items = items[:-1]
     return [bare for item in items if item and (bare := _unwrapped(item))]
 

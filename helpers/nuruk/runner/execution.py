@@ -15,6 +15,7 @@ import papermill
 from nbclient.exceptions import DeadKernelError
 from nbconvert import HTMLExporter
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor
+from traitlets.config import Config
 
 from nuruk import paths
 from nuruk.runner import parameters
@@ -52,6 +53,7 @@ def execute(number: str, profile: str, values: Mapping[str, Any]) -> Outcome:
             progress_bar=False,
             stdout_file=sys.stdout,
             stderr_file=sys.stderr,
+            config=Config({"KernelManager": {"transport_encryption": "auto"}}),
         )
     except papermill.PapermillExecutionError as error:
         first_line = error.source.strip().partition("\n")[0]

@@ -8,7 +8,9 @@ from nuruk.text.characters import normalize
 from nuruk.text.words import kiwi
 
 _PARTICLE = re.compile(
-    r"""^([\"'”’)\]]*)(으?로(?:[는도서써의]|부터)?|이?(?:랑|나|라고|라는|란)|[이가은는을를]|[과와][는의]?)(?![가-힣])"""
+    r"""(["'”’)\]]*)"""
+    r"(으?로(?:[는도서써의]|부터)?|이?(?:랑|나|라고|라는|란)|이야|이에요|예요|[이가은는을를]|[과와][는의]?)"
+    r"(?![가-힣])"
 )
 # Kiwi cannot hear digits. Every number that ends in 0 ends in a consonant, as 영 does.
 _DIGITS_AS_READ = str.maketrans("0123456789", "영일이삼사오육칠팔구")
@@ -36,5 +38,8 @@ def _agreeing(literal: str, value: str) -> str:
     sound = letters[-1].translate(_DIGITS_AS_READ)
     if not "가" <= sound <= "힣":  # how a foreign word ends is not in its spelling
         return literal
-    agreed = kiwi().template("{}" + particle[2]).format(sound)[1:].strip()
+    # Kiwi knows the copula in its full form only, and after a vowel shortens it to 에요, not 예요.
+    full = "이에요" if particle[2] == "예요" else particle[2]
+    agreed = kiwi().template("{}" + full).format(sound)[1:].strip()
+    agreed = "예요" if agreed == "에요" else agreed
     return particle[1] + agreed + literal[particle.end() :]

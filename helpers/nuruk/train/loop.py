@@ -101,7 +101,7 @@ def fit(
     recipe: Recipe,
     description: str,
 ) -> list[float]:
-    """Minimise the cross-entropy a label. `predict(inputs, labels)` gives logits for the labels that count."""
+    """Minimise the cross-entropy a label. `predict(inputs, labels)` gives the counted labels' logits."""
     from torch.nn.functional import cross_entropy
 
     def parts(batch: list[batching.Encoded]) -> Iterator[Tensor]:

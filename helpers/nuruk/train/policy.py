@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 _MLP_WIDTH = 2048
-_CLONING_RATE = 5e-6
+_STATE_SAMPLES = 32
+_CLONING_RATE = 1e-5
 _MAX_CLONING_STEPS = 1000
 
 
@@ -25,7 +26,7 @@ _MAX_CLONING_STEPS = 1000
 class Search:
     """A step scores `prompts` sampled prompts on `sentences` training sentences.
 
-    Cloning ends when the examples' tokens reach `cloned_probability`; going on to 1 leaves nothing to explore.
+    Cloning ends when the examples' tokens reach `cloned_probability`; at 1 nothing is left to explore.
     """
 
     steps: int
@@ -55,14 +56,23 @@ class Policy:
         nn.init.zeros_(last.weight)
         nn.init.zeros_(last.bias)
         self.mlp = nn.Sequential(first, nn.ReLU(), last).to(self.head.device)
+        # GPT-2's states share a few huge dimensions. Unless those are scaled away, the MLP cannot tell
+        # states apart, and cloning "It was" yields "It was was".
+        self.centre, self.spread = self.head.new_zeros(width), self.head.new_ones(width)
+        typical = self.states(self.sample(Search(0, prompts=_STATE_SAMPLES))).flatten(0, 1)
+        self.centre, self.spread = typical.mean(0), typical.std(0)
 
-    def q_values(self, tokens: Tensor) -> Tensor:
-        """For each position of `tokens`, and for the one after."""
+    def states(self, tokens: Tensor) -> Tensor:
+        """The frozen model's state before each position of `tokens`, and after the last."""
         from torch.nn.functional import pad
 
         start = self.tokenizer.bos_token_id or self.tokenizer.eos_token_id
-        states = self.frozen.base_model(pad(tokens, (1, 0), value=start), use_cache=False).last_hidden_state
-        return (states @ self.head.T).log_softmax(-1) + self.mlp(states) @ self.head.T
+        return self.frozen.base_model(pad(tokens, (1, 0), value=start), use_cache=False).last_hidden_state
+
+    def q_values(self, tokens: Tensor) -> Tensor:
+        states = self.states(tokens)
+        learnt = self.mlp((states - self.centre) / self.spread)
+        return (states @ self.head.T).log_softmax(-1) + learnt @ self.head.T
 
     def sample(self, search: Search) -> Tensor:
         import torch

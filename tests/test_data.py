@@ -1,0 +1,156 @@
+import hashlib
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import datasets
+import pandas as pd
+import pytest
+
+from nuruk import data, paths, text
+from nuruk.data import download
+from nuruk.errors import NurukError
+
+CONTENT = "오늘,비\n".encode() * 1000
+PIN = download.Pin("owner/repo/commit/a file=1.csv", hashlib.sha256(CONTENT).hexdigest())
+
+
+def files_in(folder):
+    return [file for file in folder.rglob("*") if file.is_file()]
+
+
+@pytest.fixture(params=["folder", "http"])
+def origin(request, tmp_path, monkeypatch):
+    """The pinned file on a mirror."""
+    file = tmp_path / "mirror" / PIN.path
+    file.parent.mkdir(parents=True)
+    file.write_bytes(CONTENT)
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "mirror")
+    ) as http:
+        threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"http://127.0.0.1:{http.server_port}/"
+        monkeypatch.setenv("NURUK_MIRROR", address if request.param == "http" else str(tmp_path / "mirror"))
+        monkeypatch.setattr(download, "UPSTREAM", address)
+        yield file
+        http.shutdown()
+
+
+def test_a_file_is_fetched_once(origin):
+    assert download.fetch(PIN).read_bytes() == CONTENT
+    origin.unlink()
+    assert download.fetch(PIN).read_bytes() == CONTENT
+
+
+def test_without_a_mirror_the_pinned_address_is_used(origin, monkeypatch):
+    monkeypatch.delenv("NURUK_MIRROR")
+    assert download.fetch(PIN).read_bytes() == CONTENT
+
+
+def test_a_damaged_copy_is_fetched_again(origin):
+    download.fetch(PIN).write_bytes(CONTENT[:10])
+    assert download.fetch(PIN).read_bytes() == CONTENT
+
+
+def test_a_wrong_or_missing_file_leaves_nothing_behind(origin, home):
+    origin.write_bytes(CONTENT[:-1])
+    with pytest.raises(NurukError, match="SHA-256"):
+        download.fetch(PIN)
+    origin.unlink()
+    with pytest.raises(NurukError, match="Cannot get"):
+        download.fetch(PIN)
+    assert files_in(home) == []
+
+
+def test_an_unknown_set_names_the_nearest():
+    with pytest.raises(NurukError, match="nearest is 'slurp'"):
+        data.load("slrup")
+
+
+@pytest.mark.parametrize("language", ["ko", "en"])
+def test_the_starter_weather_sets_hold_their_keywords(language):
+    rows = data.load(f"starter/weather.{language}")
+    assert rows.label.nunique() == 14
+    assert set(rows.text.map(text.language_of)) == {language}
+    assert [
+        row.text for row in rows.itertuples() if not text.has_keywords(row.text, row.keywords, ordered=True)
+    ] == []
+
+
+def test_every_set_is_credited():
+    credits = (paths.STARTER.parent / "README.md").read_text(encoding="utf-8")
+    names = [*download.pins(), *(f"starter/{file.stem}" for file in paths.STARTER.glob("*.jsonl"))]
+    assert [name for name in names if f"`{name}`" not in credits] == []
+
+
+def test_balanced_samples_are_nested():
+    rows = pd.DataFrame({"label": ["a"] * 50 + ["b"] * 10 + ["c"] * 10})
+    small, large = (data.balanced(rows, "label", seed=1, size=size) for size in (6, 30))
+    assert set(small.index) < set(large.index)
+    assert (set(small.label.value_counts()), set(large.label.value_counts())) == ({2}, {10})
+    with pytest.raises(NurukError, match="only 70"):
+        data.balanced(rows, "label", seed=1, size=71)
+
+
+@pytest.mark.parametrize(("groups", "expected"), [(100, [207, 3, 90]), (3, [3, 3, 3])])
+def test_a_split_keeps_groups_whole_and_none_empty(groups, expected):
+    shares = {"train": 69, "validation": 1, "test": 30}
+    rows = data.split(pd.DataFrame({"group": list(range(groups)) * 3}), shares, "group", seed=0)
+    assert list(rows.split.value_counts()[list(shares)]) == expected
+    assert set(rows.groupby("group").split.nunique()) == {1}
+    assert len(data.sample_groups(rows, "group", 5, seed=0)) == 6
+
+
+def test_near_duplicates_of_held_out_rows_go():
+    rows = pd.DataFrame({"text": ["오늘 비 와?", "will it rain in leeds to day", "내일 눈 와?"]})
+    held_out = pd.DataFrame({"text": ["오늘비 와", "Will it rain in Leeds today??"]})
+    assert list(data.without_leaks(rows, held_out).text) == ["내일 눈 와?"]
+
+
+def test_an_exported_set_opens_in_datasets(tmp_path):
+    data.export_splits(pd.DataFrame({"answer": ["비", "007"], "split": ["train", "test"]}), tmp_path / "set")
+    opened = datasets.load_dataset(str(tmp_path / "set"), cache_dir=str(tmp_path / "cache"))
+    assert {name: list(part["answer"]) for name, part in opened.items()} == {"train": ["비"], "test": ["007"]}
+
+
+@pytest.mark.parametrize(("name", "test_rows"), [("sst-2", 1821), ("mr", 2000), ("cr", 2000)])
+def test_few_shot_sets(mirror, name, test_rows):
+    rows = data.load(name)
+    assert len(data.few_shot_part(rows, "test", 2)) == test_rows
+    assert list(data.few_shot_part(rows, "train", 1).label.value_counts()) == [16, 16]
+    assert all(isinstance(sentence, str) for sentence in rows.text)
+
+
+def test_public_dialogues(mirror):
+    chats = data.load("dailydialog").turns
+    assert chats.map(" ".join).is_unique
+    assert not chats.map(" ".join).str.contains("__eou__| ’ | [,?] ").any()
+    assert data.load("diasafety").context.str[0].is_unique
+    services = data.load("sgd")
+    assert (len(services), services.topic.nunique()) == (1767, 19)
+
+
+def test_slurp(mirror):
+    rows = data.load("slurp")
+    assert rows.label.nunique() == 14
+    assert all(text.has_keywords(row.text, row.keywords, ordered=True) for row in rows.itertuples())
+
+
+@pytest.mark.parametrize(
+    ("name", "targets", "debris"),
+    [
+        ("wikibio", None, "-lrb-|<none>|\t"),
+        ("xsum", None, "\r"),
+        ("samsum", None, "\r"),
+        ("race", set("ABCD"), "\r"),
+        ("app_reviews", set("12345"), "\r"),
+        ("imdb", {"negative", "positive"}, "<br"),
+        ("ag_news", {"world", "sports", "business", "science"}, r"#39;|\\|quot;"),
+        ("trec", {"abbreviation", "entity", "description", "person", "location", "number"}, r" \?$"),
+    ],
+)
+def test_public_tasks_come_in_one_clean_shape(mirror, name, targets, debris):
+    rows = data.load(name)
+    assert set(rows.source) == {name}
+    assert not rows.text.str.contains(debris).any()
+    assert targets is None or set(rows.target) == targets

@@ -1,0 +1,68 @@
+import unicodedata
+
+import numpy as np
+import pandas as pd
+import pytest
+from rouge_score.rouge_scorer import RougeScorer
+from sacrebleu import BLEU
+
+from nuruk import evaluate, experiment
+from nuruk.errors import NurukError
+
+
+def test_a_korean_sentence_scores_100_against_itself():
+    sentence = "오늘 동대문에 눈이 올까요?"
+    scores = evaluate.overlap_scores([unicodedata.normalize("NFD", sentence)], [sentence], language="ko")
+    assert scores == pytest.approx({"bleu1": 100, "rouge1": 100, "rouge2": 100})
+
+
+def test_korean_is_counted_in_morphemes():
+    assert evaluate.overlap_scores(["서울에"], ["서울은"], language="ko")["rouge1"] == pytest.approx(50)
+
+
+def test_english_scores_equal_the_libraries_own():
+    ours, theirs = ["the cat sat down", "a dog a dog"], ["the cat sat on the mat", "a big dog"]
+    rouge = [RougeScorer(["rouge1", "rouge2"]).score(*pair) for pair in zip(theirs, ours, strict=True)]
+    expected = {name: 50 * sum(row[name].fmeasure for row in rouge) for name in ("rouge1", "rouge2")}
+    expected["bleu1"] = BLEU(max_ngram_order=1).corpus_score(ours, [theirs]).score
+    assert evaluate.overlap_scores(ours, theirs, language="en") == pytest.approx(expected)
+
+
+def test_no_prediction_scores_nothing_and_unequal_lists_are_refused():
+    assert evaluate.overlap_scores([None, ""], ["비", "눈"]) == {"bleu1": 0, "rouge1": 0, "rouge2": 0}
+    with pytest.raises(NurukError):
+        evaluate.overlap_scores(["비"], [])
+
+
+def test_summaries():
+    rows = evaluate.classification_rows(list("aaab"), list("aabb"))
+    scores = experiment.compare({"arm": rows}, lambda arm, seed: arm, 2, dataset="d", size=4)
+    results = evaluate.summarise(scores, ["accuracy", "macro_f1"])
+    assert list(results.columns) == ["dataset", "arm", "size", "seed", "metric", "value"]
+    assert list(results.value) == pytest.approx([0.75, (4 / 5 + 2 / 3) / 2] * 2)
+    assert evaluate.span_f1([[(0, 2), (5, 6)], []], [[(0, 2)], [(5, 6)]]) == 0.5
+
+
+def compared(arms, seeds=1, groups=None):
+    def measure(values, seed):
+        return pd.DataFrame({"m": values(seed)})
+
+    scores = experiment.compare(arms, measure, seeds, dataset="d", size=1, groups=groups)
+    return evaluate.differences(scores, "m", "control").iloc[0]
+
+
+NOISE = np.random.default_rng(0).normal(size=400)
+
+
+def test_pairing_finds_a_small_steady_gain_under_noise_that_is_shared():
+    gain = compared({"control": lambda seed: NOISE, "new": lambda seed: NOISE + 0.01})
+    assert (gain.low, gain.high, gain.verdict) == (pytest.approx(0.01), pytest.approx(0.01), "higher")
+
+
+def test_the_interval_matches_theory_and_widens_for_groups_and_for_seeds():
+    arms = {"control": lambda seed: 0 * NOISE, "new": lambda seed: np.repeat(NOISE[:100], 4)}
+    alone, grouped = compared(arms), compared(arms, groups=np.arange(400) // 4)
+    assert alone.high - alone.low == pytest.approx(2 * 1.96 * NOISE[:100].std() / 20, rel=0.1)
+    assert grouped.high - grouped.low == pytest.approx(2 * (alone.high - alone.low), rel=0.15)
+    erratic = {"control": lambda seed: NOISE, "new": lambda seed: NOISE + [0.5, -0.2, 0.1][seed]}
+    assert compared(erratic, seeds=3).verdict == "undecided"

@@ -1,0 +1,127 @@
+"""Local generation, against `model.generate` on tiny models of each architecture."""
+
+import shutil
+
+import pytest
+import torch
+
+from nuruk import llm, models
+from nuruk.errors import NurukError
+from nuruk.llm import decoding, formatting
+from nuruk.llm.types import Sampling, as_messages
+from tiny_models import WINDOW
+
+ARCHITECTURES = ["llama", "neox", "gpt2", "sliding", "t5"]
+PROMPTS = [f"A shared opening, and then {end}" for end in ("x", "a longer ending than that", "오늘 비", "x")]
+
+
+def texts(replies):
+    return [reply.text for reply in replies]
+
+
+@pytest.fixture
+def exact(monkeypatch):
+    """Half precision on a GPU changes near-ties, of which random weights have many."""
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda: False)
+
+
+def reference(folder, prompt, **options):
+    model = models.resolve(folder)
+    network, tokenizer = models.load(model, "generator"), models.tokenizer(model)
+    ids = torch.tensor([formatting.prompt_ids(tokenizer, as_messages(prompt, 0))], device=network.device)
+    output = network.generate(ids, attention_mask=torch.ones_like(ids), do_sample=False, **options)[0]
+    new = output[1:] if network.config.is_encoder_decoder else output[ids.shape[1] :]
+    return tokenizer.decode(new, skip_special_tokens=True).rstrip("\ufffd").strip()
+
+
+@pytest.mark.parametrize("no_repeat", [0, 2])
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_greedy_text_equals_that_of_transformers(tiny, exact, architecture, no_repeat):
+    options = {"max_new_tokens": 20, "no_repeat_ngram_size": no_repeat}
+    ours = llm.load(tiny(architecture)).generate(PROMPTS, temperature=0, **options)
+    assert texts(ours) == [reference(tiny(architecture), prompt, **options) for prompt in PROMPTS]
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_a_sample_does_not_depend_on_its_batch(tiny, exact, architecture, monkeypatch, tmp_path):
+    options = {"max_new_tokens": 24, "temperature": 1.5, "stop": list("abcdefghijkl")}
+    together = llm.load(tiny(architecture)).generate(PROMPTS, **options)
+    monkeypatch.setenv("NURUK_HOME", str(tmp_path / "other"))
+    model = llm.load(tiny(architecture))
+    resumed = [model.generate(PROMPTS[: count + 1], **options)[-1] for count in range(len(PROMPTS))]
+    assert resumed == together
+    assert len({reply.completion_tokens for reply in together}) > 1
+    assert together[0] != together[3]
+
+
+def test_sampling_follows_the_probabilities_within_top_p():
+    logits = torch.tensor([0.1, 0.5, 0.15, 0.25]).log().repeat(4000, 1)
+    rows = [decoding.Row(0, [], seed, 1, ()) for seed in range(4000)]
+    chosen = decoding._choose(logits, rows, Sampling(1, 1.0, 0.7, 0, 0, ()), start_id=None)
+    assert set(chosen) == {1, 3}
+    assert chosen.count(1) / 4000 == pytest.approx(2 / 3, abs=0.03)
+
+
+def test_a_rerun_loads_no_model_and_more_samples_add_to_the_old(tiny, monkeypatch):
+    model = llm.load(tiny("llama"))
+    five = model.generate(["same"] * 5, temperature=1, max_new_tokens=8)
+    assert len(set(texts(five))) == 5
+    assert model.generate(["same"] * 7, temperature=1, max_new_tokens=8)[:5] == five
+    assert (model.last_counts["done"], model.last_counts["reused"]) == (2, 5)
+    monkeypatch.setattr(models, "resident", None)
+    assert llm.load(tiny("llama")).generate(["same"] * 5, temperature=1, max_new_tokens=8) == five
+
+
+@pytest.mark.parametrize("architecture", ["gpt2", "t5"])
+def test_a_prompt_over_the_window_fails_alone(tiny, architecture):
+    long, short = llm.load(tiny(architecture)).generate(["x" * (WINDOW + 1), "short"], max_new_tokens=4)
+    assert long.text is None
+    assert "context length" in long.error
+    assert short.text is not None
+
+
+def test_a_reply_stops_at_the_edge_of_the_window(tiny):
+    edge, _ = llm.load(tiny("gpt2")).generate(["x" * (WINDOW - 2), "y"], max_new_tokens=9, temperature=0)
+    assert (edge.finish_reason, edge.completion_tokens) == ("length", 2)
+
+
+def test_new_weights_in_the_same_folder_are_not_answered_from_the_store(tiny, tmp_path):
+    folder = shutil.copytree(tiny("llama"), tmp_path / "model")
+    llm.load(folder).generate(["a"], max_new_tokens=2)
+    shutil.copytree(tiny("sliding"), folder, dirs_exist_ok=True)
+    model = llm.load(folder)
+    model.generate(["a"], max_new_tokens=2)
+    assert model.last_counts["reused"] == 0
+
+
+def test_an_interrupt_keeps_the_rows_that_had_ended(tiny, monkeypatch):
+    choose = decoding._choose
+
+    def interrupted(logits, rows, *rest):
+        if len(rows) < 3:
+            raise KeyboardInterrupt
+        return choose(logits, rows, *rest)
+
+    model, options = llm.load(tiny("llama")), {"temperature": 2, "stop": list("abcdefghijkl")}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(decoding, "_choose", interrupted)
+        model.generate(["same"] * 8, **options)
+    model.generate(["same"] * 8, **options)
+    assert 6 <= model.last_counts["reused"] < 8
+
+
+def test_the_environment_cannot_send_a_local_model_to_a_server(tiny, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    assert llm.load(tiny("llama")).generate(["a"], max_new_tokens=2)[0].error is None
+    assert not server.bodies
+
+
+def test_bad_options_are_named(tiny, tmp_path):
+    with pytest.raises(NurukError, match="concurrency"):
+        llm.load(tiny("llama"), concurrency=4)
+    with pytest.raises(NurukError, match="top_p"):
+        llm.load(tiny("llama")).generate(["a"], top_p=0)
+    with pytest.raises(TypeError, match="min_p"):
+        llm.load(tiny("llama")).generate(["a"], min_p=0.1)
+    with pytest.raises(NurukError, match=r"no config\.json"):
+        llm.load(tmp_path)

@@ -1,0 +1,94 @@
+"""The real notebooks, through the real command."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from mock_server import completion, prompt_of
+from nuruk import paths
+from nuruk.runner import parameters
+
+EXPECTED = {
+    "01": ("table2", {"finetuned", "revision", "filtered"}),
+    "02": ("table6", {"original", "generated", "both", "real"}),
+    "03": ("table4", {"untuned", "tuned"}),
+    "04": ("table2", {"original", "control", "llm1", "llm2", "llm3", "parallel", "sequential", "real"}),
+    "05": ("table1", {"manual", "guided"}),
+}
+
+
+def run(folder, *arguments):
+    command = [
+        Path(sys.executable).with_name("nuruk"),
+        "run",
+        Path(__file__).with_name("tiny.yaml"),
+        *arguments,
+    ]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return folder / "figures" / "tiny"
+
+
+@pytest.mark.parametrize("number", EXPECTED)
+def test_a_notebook_writes_its_results_and_a_rerun_loads_no_model(number, tmp_path):
+    figures = run(tmp_path, number)
+    table, arms = EXPECTED[number]
+    results = pd.read_csv(figures / f"{number}_results.csv")
+    assert set(results.arm) == arms
+    assert results[["dataset", "size", "seed", "metric", "value"]].notna().all(axis=None)
+    assert (figures / f"{number}_{table}.csv").exists()
+    assert list(figures.glob("*.png"))
+    scores = pd.read_parquet(figures / f"{number}_scores.parquet")
+    assert not scores.select_dtypes("str").map(lambda cell: " " in cell).any(axis=None), (
+        "text among the scores"
+    )
+    record = figures / f"{number}_run.json"
+    assert json.loads(record.read_text())["hardware"]["devices"]
+
+    run(tmp_path, number)
+    pd.testing.assert_frame_equal(pd.read_csv(figures / f"{number}_results.csv"), results)
+    assert json.loads(record.read_text())["hardware"]["devices"] == []
+
+
+def test_every_llm_role_can_be_a_server_whose_key_is_saved_nowhere(tmp_path, server, monkeypatch):
+    def answer(body):
+        keywords = prompt_of(body).partition("order: ")[2]
+        if "Rate from" in body["messages"][0]["content"]:
+            return completion("7")
+        return completion(f"1. please tell me {body['seed']} things about {keywords}")
+
+    server.answer, key = answer, "a-key-that-stays-secret"
+    monkeypatch.setenv("SERVER_KEY", key)
+    spec = json.dumps({"model": "mock", "base_url": server.url, "api_key_env": "SERVER_KEY"})
+    given = dict.fromkeys(["teacher_llm", "generator_llm", "translator_llm"], spec)
+    given |= {"paraphrase_llms": f"[{spec}, {spec}, {spec}]", "top_k": "0", "no_repeat_ngram_size": "0"}
+    figures = run(
+        tmp_path, "01", "02", "03", "04", *(word for pair in given.items() for word in ("-p", *pair))
+    )
+    assert [json.loads(f.read_text())["generation"]["mock"]["done"] > 0 for f in figures.glob("*.json")] == [
+        True
+    ] * 4
+    assert {headers["Authorization"] for headers in server.headers} == {f"Bearer {key}"}
+    assert [
+        file for file in tmp_path.rglob("*") if file.is_file() and key.encode() in file.read_bytes()
+    ] == []
+
+
+@pytest.mark.parametrize("number", EXPECTED)
+def test_a_committed_notebook_was_executed_on_starter_data_and_is_clean(number):
+    source = parameters.notebooks()[number].read_text(encoding="utf-8")
+    code = [cell for cell in json.loads(source)["cells"] if cell["cell_type"] == "code"]
+    assert [cell["execution_count"] for cell in code] == list(range(1, len(code) + 1))
+    assert "injected-parameters" not in source
+    assert not re.search(r"Warning|/(home|root|Users|tmp|work)/\w+/", re.sub('"image/png": ".*"', "", source))
+
+
+@pytest.mark.parametrize("number", EXPECTED)
+def test_the_committed_results_come_from_the_cpu_profile_as_it_stands(number):
+    record = json.loads((paths.NOTEBOOKS.parent / "figures" / "cpu" / f"{number}_run.json").read_text())
+    assert record["parameters"] == parameters.plan([number], parameters.read_profile("cpu")[1], {})[0][number]

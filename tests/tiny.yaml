@@ -1,0 +1,33 @@
+# The least work that still takes every notebook through every step, with real models.
+dialogues: 4
+train_contexts: 2
+test_contexts: 2
+threshold: 0.3
+dialogue_steps: 1
+revision_steps: 1
+coherence_steps: 1
+
+topics: 2
+topic_size: 2
+topic_test_size: 4
+tagger_steps: 2
+generator_epochs: 1
+dialogue_tokens: 6
+topic_steps: 1
+
+rows_per_field: 5
+templates_per_row: 1
+instruction_steps: 1
+answer_tokens: 4
+
+paraphrase_llms: [google/flan-t5-small, HuggingFaceTB/SmolLM2-135M-Instruct, HuggingFaceTB/SmolLM2-135M-Instruct]
+intent_size: 2
+intent_total: 4
+intent_test_size: 8
+intent_epochs: 1
+paraphrases: 2
+
+search_steps: 2
+prompts_per_step: 2
+sentences_per_step: 2
+shortlist: 2
