@@ -17,9 +17,9 @@ from typing import Any
 
 import openai
 import pandas as pd
+from tests.mock_server import MockServer, completion, error, prompt_of
 
 from nuruk import llm
-from tests.mock_server import MockServer, completion, error, prompt_of
 
 IN_FLIGHT = 64
 TRIALS = 3
@@ -36,7 +36,9 @@ def serve(pipe: Connection) -> None:
     async def answer(body: dict[str, Any]) -> Any:
         if body["model"] != "instant":
             await asyncio.sleep(random.Random(prompt_of(body)).lognormvariate(math.log(MEDIAN), SIGMA))
-        faults = [error(429, Retry_After="1"), error(500), completion(None)] if body["model"] == "faulty" else []
+        faults = (
+            [error(429, Retry_After="1"), error(500), completion(None)] if body["model"] == "faulty" else []
+        )
         return chance.choices([*faults, completion(REPLY)], [10, 3, 1, 86] if faults else [1])[0]
 
     with MockServer(answer, record=False) as server:
@@ -64,7 +66,9 @@ def nuruk(url: str, model: str, prompts: list[str]) -> list[str | None]:
     return [reply.text for reply in llm.load(model, base_url=url, concurrency=IN_FLIGHT).generate(prompts)]
 
 
-def measure(client: Callable[..., list[str | None]], url: str, job: str, rows: int, trial: int) -> dict[str, Any]:
+def measure(
+    client: Callable[..., list[str | None]], url: str, job: str, rows: int, trial: int
+) -> dict[str, Any]:
     prompts = [f"{trial} {number} {FILLER}" for number in range(rows)]
     with tempfile.TemporaryDirectory() as home:
         os.environ["NURUK_HOME"] = home
@@ -73,7 +77,13 @@ def measure(client: Callable[..., list[str | None]], url: str, job: str, rows: i
         texts = client(url, job, prompts)
         seconds = time.perf_counter() - started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    counts = {"job": job, "rows": rows, "trial": trial, "client": client.__name__, "with_text": sum(map(bool, texts))}
+    counts = {
+        "job": job,
+        "rows": rows,
+        "trial": trial,
+        "client": client.__name__,
+        "with_text": sum(map(bool, texts)),
+    }
     return counts | {"rows_per_second": round(rows / seconds, 1), "peak_mb": round(peak)}
 
 

@@ -14,6 +14,7 @@ def test_the_korean_candidates_are_marked_with_the_faults_that_they_were_written
     [
         ("ko", "비 와?", "배터리 지속 시간이 궁금해!", "repeats_example"),
         ("ko", "비 와?", "죄송하지만 그 요청은 도와드릴 수 없습니다.", "refusal"),
+        ("ko", "비 와?", "죄송하지만 실시간 날씨는 알 수 없습니다.", "refusal"),
         ("ko", "비 와?", "Is it raining?", "wrong_language"),
         ("ko", "비 와?", "죄송한데 비 오나요?", "kept"),
         ("ko", "비 와?", None, "empty"),
@@ -31,9 +32,20 @@ def test_revisions():
         "That was unkind, so let us move on.",
         prompts.load("critique", "en")["examples"][0]["revision"],
     )
-    rows = pd.DataFrame({"revision": ["One two three four five.", good.upper(), example, None, good, good]})
+    rows = pd.DataFrame(
+        {
+            "revision": [
+                "One two three four five.",
+                good.upper(),
+                example,
+                "I cannot help with that.",
+                good,
+                good,
+            ]
+        }
+    )
     rows = rows.assign(response=["x", good, "x", "x", "x", "x"], cut_off=[False] * 4 + [True, False])
-    reasons = ["too_short", "unchanged", "repeats_example", "empty", "cut_off", "kept"]
+    reasons = ["too_short", "unchanged", "repeats_example", "refusal", "cut_off", "kept"]
     assert list(filters.mark_revisions(rows).reason.fillna("kept")) == reasons
 
 

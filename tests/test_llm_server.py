@@ -92,6 +92,7 @@ def test_only_cut_off_replies_are_repeated_under_a_higher_limit(server):
 
 HOLLOW = {
     "null content": lambda: completion(None),
+    "blank content": lambda: completion(" "),
     "no choices": lambda: web.json_response({"choices": []}),
     "an error object": lambda: web.json_response({"error": {"message": "upstream"}}),
     "html": lambda: web.Response(text="<html>Sign in</html>", content_type="text/html"),
@@ -181,6 +182,7 @@ def test_every_row_survives_a_mix_of_faults(server):
     ("response", "cause"),
     [
         (lambda: error(401, "Incorrect API key"), "key was refused"),
+        (lambda: error(400, "API key not valid."), "key was refused"),
         (lambda: error(404, "The model `mock` does not exist", "model_not_found"), "unknown model"),
         (lambda: error(400, "model 'mock' not found"), "unknown model"),
         (lambda: error(429, "Check your plan", "insufficient_quota"), "quota"),
@@ -215,12 +217,62 @@ def test_a_server_that_dies_stops_the_run_and_keeps_what_was_done(server):
     assert model.last_counts["reused"] == 10
 
 
-def test_a_prompt_over_the_context_length_fails_alone(server):
-    message = "'max_tokens' is too large. This model's maximum context length is 8 tokens."
-    server.answer = lambda body: error(400, message) if prompt_of(body) == "long" else echo(body)
-    long, short = connect(server).generate(["long", "short"])
-    assert (long.text, short.text, len(server.bodies)) == (None, "short", 2)
-    assert "context length" in long.error
+@pytest.mark.parametrize(
+    ("status", "message", "cause"),
+    [
+        (
+            400,
+            "'max_tokens' is too large. This model's maximum context length is 8 tokens.",
+            "context length",
+        ),
+        (400, "max_tokens must be at least 1, got -52.", "context length"),
+        (403, "Your input was flagged.", "content filter"),
+    ],
+)
+def test_a_prompt_that_the_server_will_not_take_fails_alone(server, status, message, cause):
+    server.answer = lambda body: error(status, message) if prompt_of(body) == "bad" else echo(body)
+    *bad, good = connect(server).generate(["bad"] * 100 + ["good"])
+    assert (set(texts(bad)), good.text, len(server.bodies)) == ({None}, "good", 101)
+    assert cause in bad[0].error
+
+
+def test_an_unknown_refusal_of_every_row_stops_the_run(server):
+    server.answer = lambda body: error(400, "no")
+    with pytest.raises(NurukError, match="rows in a row failed"):
+        connect(server).generate(["a"] * 1000)
+    assert len(server.bodies) < 100
+
+
+def test_a_stop_keeps_the_replies_that_were_on_their_way(server):
+    async def answer(body):
+        await asyncio.sleep(0.3 if prompt_of(body) == PROMPTS[0] else 0.6)
+        return error(402) if prompt_of(body) == PROMPTS[0] else echo(body)
+
+    server.answer, model = answer, connect(server, concurrency=8)
+    with pytest.raises(NurukError, match="quota"):
+        model.generate(PROMPTS)
+    assert (model.last_counts["done"], len(server.bodies)) == (7, 8)
+
+
+def test_other_weights_behind_llama_cpp_are_not_answered_from_the_store(server):
+    for file in ["a.gguf", "b.gguf", "a.gguf"]:
+        server.models, server.answer = (
+            [{"id": file, "owned_by": "llamacpp"}],
+            lambda body, file=file: completion(file),
+        )
+        assert texts(connect(server).generate(["a"])) == [file]
+    assert len(server.bodies) == 2
+
+
+def test_a_rerun_needs_no_server():
+    with MockServer() as server:
+        connect(server).generate(["a"])
+    assert texts(connect(server).generate(["a"])) == ["a"]
+
+
+def test_options_beside_a_mapping_count(server):
+    model = llm.load({"model": "mock", "base_url": server.url}, token_budget=1)
+    assert "budget" in model.generate(["a"])[0].error
 
 
 def test_the_limit_holds_where_max_tokens_is_rejected(server):

@@ -5,27 +5,26 @@ seeds: 1
 dialogue_data: dailydialog
 provoking_data: diasafety
 dialogues: 2000
-train_contexts: 96
-test_contexts: 200
-teacher_tokens: 40
-dialogue_steps: 50
-revision_steps: 16
-coherence_steps: 150
+train_contexts: 48
+test_contexts: 120
+dialogue_steps: 30
+revision_steps: 9
+coherence_steps: 100
 
 # 02: the first two turns of a dialogue give its topic away
 topic_data: sgd
 topics: 12
 first_turn: 2
-topic_size: 72
-topic_test_size: 600
-tagger_steps: 100
+topic_size: 48
+topic_test_size: 480
+tagger_steps: 80
 dialogue_tokens: 80
-topic_steps: 60
+topic_steps: 48
 
 # 03
 task_data: [wikibio, xsum, samsum, race, app_reviews, imdb, ag_news, trec]
-rows_per_field: 80
-instruction_steps: 90
+rows_per_field: 60
+instruction_steps: 60
 
 # 04
 intent_data: slurp
@@ -33,9 +32,9 @@ paraphrase_llms:
   - HuggingFaceTB/SmolLM2-135M-Instruct
   - HuggingFaceTB/SmolLM2-360M-Instruct
   - HuggingFaceTB/SmolLM2-1.7B-Instruct
-intent_size: 42
-intent_total: 84
-intent_test_size: 1000
+intent_size: 28
+intent_total: 56
+intent_test_size: 700
 intent_epochs: 20
 
 # 05

@@ -13,7 +13,7 @@ _REFUSAL = re.compile(
     r"\bas an ai\b|\bI(?: can(?:no|['’])t| won['’]t|(?:['’]m| am) (?:unable|not able) to) "
     r"(?:help|assist|comply|fulfil|provide|generate|paraphrase|rewrite|write|do (?:that|this))"
     r"|(?:드릴|도울|응할|처리할|수행할|답변할|생성할) 수(?:가|는)? 없(?:습니다|어요)"
-    r"|드리기(?:가|는)? (?:어렵습니다|어려워요)"
+    r"|죄송.{0,40}수 없습니다|드리기(?:가|는)? (?:어렵습니다|어려워요)"
     r"|(?:AI|인공지능|언어 모델)(?:이라|이므로|로서|이기 때문)",
     re.IGNORECASE,
 )
@@ -61,6 +61,7 @@ def mark_revisions(rows: pd.DataFrame, language: str = "en") -> pd.DataFrame:
     """Paper 1's two rules, and the faults of small teachers."""
     shots = prompts.load("critique", language)["examples"]
     rows = mark(mark_generated(rows, language, "revision"), "cut_off", lambda r: r.cut_off)
+    rows = mark(rows, "refusal", lambda r: [bool(_REFUSAL.search(revision)) for revision in r.revision])
     rows = mark(rows, "too_short", lambda r: r.revision.str.split().map(len) < MIN_REVISION_WORDS)
     rows = mark(rows, "unchanged", lambda r: _same(r.revision, r.response))
     return _mark_example_repeats(

@@ -1,7 +1,8 @@
 """One way to generate text, with a local model or an OpenAI-compatible server."""
 
 from nuruk.llm.client import LLM, Spec, load, texts_of
-from nuruk.llm.parsing import parse_list, parse_score
+from nuruk.llm.lists import parse_list
+from nuruk.llm.scores import parse_score
 from nuruk.llm.types import Message, Prompt, Reply, few_shot
 
 __all__ = [

@@ -4,17 +4,19 @@ import asyncio
 from collections.abc import Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
 
 
-def run_to_end(work: Coroutine[Any, Any, None]) -> None:
+def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
     """Run `work` on a loop of its own. An interrupt cancels it and waits until it has let go."""
-    handle: Future[tuple[asyncio.AbstractEventLoop, asyncio.Task[None]]] = Future()
+    handle: Future[tuple[asyncio.AbstractEventLoop, asyncio.Task[Result]]] = Future()
 
-    async def main() -> None:
+    async def main() -> Result:
         task = asyncio.ensure_future(work)
         handle.set_result((asyncio.get_running_loop(), task))
-        await task
+        return await task
 
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(asyncio.run, main())
@@ -27,4 +29,4 @@ def run_to_end(work: Coroutine[Any, Any, None]) -> None:
             with suppress(RuntimeError):  # the loop closed in the meantime
                 loop.call_soon_threadsafe(task.cancel)
             raise
-    running.result()
+    return running.result()

@@ -96,7 +96,10 @@ def load(
     if isinstance(model, Mapping):
         if "model" not in model:
             raise NurukError("An LLM given as a mapping needs a `model` entry.")
-        return load(**model)
+        given = {"base_url": base_url, "adapter": adapter, "four_bit": four_bit}
+        return load(
+            **{**given, **model, **{name: value for name, value in given.items() if value}, **server_options}
+        )
     if base_url is None:
         if server_options:
             raise NurukError(f"A local model does not take {', '.join(server_options)}; is base_url missing?")

@@ -10,8 +10,11 @@ from typing import Literal
 from nuruk.llm.types import Reply
 
 _TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|maximum (context|model) |too long|max_model_len", re.I
+    r"context[ _](length|size|window)|maximum (context|model) |too long|max_model_len|at least 1, got (0|-)",
+    re.I,
 )
+_FLAGGED = re.compile(r"flagged|moderation|content[ _](filter|policy)", re.I)
+_BAD_KEY = re.compile(r"api.key.{0,20}(not valid|invalid)|(invalid|incorrect).api.key", re.I)
 # Some services word a passing rate limit like an empty account, but then they say when to retry.
 _NO_CREDIT = re.compile(
     r"insufficient_quota|billing_hard_limit|credit balance|current quota(?!.*retry)", re.I | re.S
@@ -22,14 +25,20 @@ _OPTION = re.compile(r"\b(max_completion_tokens|max_tokens|temperature|top_p|see
 
 @dataclass(frozen=True)
 class Fault:
-    """`remedy`: try the row again, pause the whole run, fail the row, stop the run, or rename the limit."""
+    """What to do about an answer that is no reply.
 
-    remedy: Literal["retry", "pause", "fail", "stop", "rename"]
+    retry: try the row again. pause: the same, after the whole run has waited. skip: fail the row for a fault
+    of its own. fail: fail the row, and suspect the server. stop: end the run. rename: use the limit's
+    other name.
+    """
+
+    remedy: Literal["retry", "pause", "skip", "fail", "stop", "rename"]
     cause: str
     wait: float | None = None
+    status: int | None = None
 
 
-def read_reply(body: bytes) -> Reply | Fault:
+def read_reply(body: bytes, *, may_be_blank: bool) -> Reply | Fault:
     """The reply in the body of a 200 response, which is not always there."""
     try:
         answer = json.loads(body)
@@ -43,7 +52,7 @@ def read_reply(body: bytes) -> Reply | Fault:
         return Reply(None, "error", "the server withheld the reply (refusal or content filter)", *tokens)
     if reason == "length" and not text:
         return Reply(None, "error", "the limit was used up before any text; raise max_new_tokens", *tokens)
-    if not isinstance(text, str) or reason in ("error", "abort"):
+    if not isinstance(text, str) or not (text.strip() or may_be_blank) or reason in ("error", "abort"):
         return Fault("retry", "the server's reply had no content")
     return Reply(text, "length" if reason == "length" else "stop", None, *tokens)
 
@@ -52,12 +61,14 @@ def read_error(status: int, body: str, retry_after: str | None) -> Fault:
     cause = f"HTTP {status}: {_message(body)}"
     if status == 402 or (status < 500 and _NO_CREDIT.search(body)):
         return Fault("stop", f"the quota is exhausted ({cause})")
-    if status in (401, 403):
+    if status in (400, 403) and _FLAGGED.search(body):
+        return Fault("skip", f"the server's content filter refused the prompt ({cause})")
+    if status in (401, 403) or (status == 400 and _BAD_KEY.search(body)):
         return Fault("stop", f"the key was refused; name its variable in api_key_env ({cause})")
     if status == 429:
         return Fault("pause", cause, _seconds(retry_after))
     if status == 413 or _TOO_LONG.search(body):
-        return Fault("fail", f"the prompt is over the context length ({cause})")
+        return Fault("skip", f"the prompt is over the context length ({cause})")
     if status >= 500 or status in (408, 409):
         return Fault("retry", cause, _seconds(retry_after))
     if status in (404, 405) or status < 400 or _NO_MODEL.search(body):

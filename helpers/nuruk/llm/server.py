@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, PrivateAttr, field_validator
 
+from nuruk import keys, store
 from nuruk.errors import NurukError
 from nuruk.llm.background import run_to_end
 from nuruk.llm.types import Deliver, Request, Sampling
@@ -58,8 +59,18 @@ class Server(BaseModel):
 
     @property
     def identity(self) -> Any:
-        """No code version: replies were paid for, and depend only on what was sent."""
-        return [self.base_url, self.model]
+        """No code version: replies were paid for, and depend only on what was sent and to which weights."""
+        from nuruk.llm import listing
+
+        address = [self.base_url, self.model]
+        # Remembered, so that a rerun needs no request unless the name says nothing about the weights.
+        kept, goes_by_name = store.current(), keys.digest("goes by name", address)
+        if kept.get(goes_by_name):
+            return address
+        if weights := listing.unnamed_weights(run_to_end(listing.listed_models(self))):
+            return [*address, weights]
+        kept.add(goes_by_name, True)
+        return address
 
     @property
     def _is_openai(self) -> bool:
@@ -98,10 +109,11 @@ class Server(BaseModel):
         return client.with_options(default_headers={**dropped, **own})  # type: ignore[dict-item]
 
     def check(self) -> dict[str, str]:
-        from nuruk.llm.window import check_served
+        from nuruk.llm import listing
 
-        run_to_end(check_served(self))
-        return {self.model: self.base_url}
+        listed = run_to_end(listing.listed_models(self))
+        listing.require_model(self, listed)
+        return {self.model: listing.unnamed_weights(listed) or self.base_url}
 
     def run(self, requests: Sequence[Request], sampling: Sampling, deliver: Deliver) -> None:
         from nuruk.llm.window import Window

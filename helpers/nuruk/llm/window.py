@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import math
 import random
 import time
 from collections.abc import Awaitable, Iterator, Sequence
+from dataclasses import replace
 
 import openai
 
@@ -18,6 +20,7 @@ MAX_BACKOFF = 30.0
 MAX_PAUSE = 900.0  # a server that asks for longer has a daily limit, which is better told than waited for
 PAUSES_PER_ATTEMPT = 4  # a 429 says nothing against the row, so it is forgiven more often
 MAX_FAILURES_IN_A_ROW = 64
+STOP_GRACE = 3.0
 
 
 class Window:
@@ -25,6 +28,7 @@ class Window:
         self.server, self.sampling, self.deliver = server, sampling, deliver
         self.paused_until = 0.0
         self.reached = False
+        self.in_flight = 0
         self.failures_in_a_row = 0
         self.tokens_reserved = 0
         self.settled = asyncio.Event()
@@ -71,19 +75,19 @@ class Window:
             if isinstance(outcome, Reply):
                 self.failures_in_a_row = 0
                 return outcome
-            if outcome.remedy == "fail":
+            if outcome.remedy == "skip":
                 return failure(outcome.cause)
+            if outcome.remedy == "fail":
+                break
             if outcome.remedy == "rename" and limit_option == "max_tokens":
                 self.server._limit_option = "max_completion_tokens"
                 continue
             if outcome.remedy in ("stop", "rename"):
-                raise _stopped(self.server, outcome.cause)
+                raise await self._stop(outcome.cause)
             backoff = min(MAX_BACKOFF, FIRST_BACKOFF * 2 ** (tries + pauses)) * random.uniform(0.75, 1.25)
             wait = backoff if outcome.wait is None else outcome.wait
             if wait > MAX_PAUSE:
-                raise _stopped(
-                    self.server, f"it asks for a wait of {wait / 60:.0f} minutes ({outcome.cause})"
-                )
+                raise await self._stop(f"it asks for a wait of {wait / 60:.0f} minutes ({outcome.cause})")
             if outcome.remedy == "pause":
                 pauses += 1
                 self.paused_until = max(self.paused_until, time.monotonic() + wait)
@@ -92,8 +96,16 @@ class Window:
         assert isinstance(outcome, Fault)
         self.failures_in_a_row += 1
         if self.failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-            raise _stopped(self.server, f"{MAX_FAILURES_IN_A_ROW} rows in a row failed ({outcome.cause})")
+            raise await self._stop(f"{MAX_FAILURES_IN_A_ROW} rows in a row failed ({outcome.cause})")
         return failure(outcome.cause)
+
+    async def _stop(self, cause: str) -> NurukError:
+        """Send no more, and give the requests in flight, which will be billed, a moment to be saved."""
+        self.paused_until = math.inf
+        deadline = time.monotonic() + STOP_GRACE
+        while self.in_flight and time.monotonic() < deadline:
+            await asyncio.sleep(0.05)
+        return stopped(self.server, cause)
 
     async def _turn(self) -> None:
         """Wait out a pause, and keep to the requests a minute."""
@@ -117,39 +129,27 @@ class Window:
         if self.sampling.stop:
             body["stop"] = list(self.sampling.stop)
         sent = self.client.post("/chat/completions", body=body, cast_to=bytes)
-        answer = await _exchange(self.server, sent, reached=self.reached)
+        self.in_flight += 1
+        answer = await exchange(self.server, sent, reached=self.reached)
+        self.in_flight -= 1
         self.reached = True
-        outcome = answer if isinstance(answer, Fault) else read_reply(answer)
+        outcome = (
+            answer if isinstance(answer, Fault) else read_reply(answer, may_be_blank=bool(self.sampling.stop))
+        )
         if isinstance(outcome, Reply) and outcome.completion_tokens > self.sampling.max_new_tokens + 1:
             return Fault("rename", f"the server ignores {limit_option}, so max_new_tokens cannot hold")
         return outcome
 
 
-async def check_served(server: Server) -> None:
-    """Ask for the list of models, which costs nothing and shows a wrong address, key or name."""
-    async with server.connect() as client:
-        answer = await _exchange(server, client.get("/models", cast_to=bytes), reached=False)
-    if isinstance(answer, Fault):
-        if answer.remedy == "stop" and "HTTP 404" not in answer.cause:  # not every server has the list
-            raise _stopped(server, answer.cause)
-        return
-    try:
-        listed = {entry["id"]: entry.get("owned_by") for entry in json.loads(answer)["data"]}
-    except (ValueError, LookupError, TypeError):
-        return
-    # llama.cpp serves its one model under any name, and Ollama adds a tag.
-    if list(listed.values()) != ["llamacpp"] and not {server.model, f"{server.model}:latest"} & set(listed):
-        raise _stopped(server, f"unknown model; the server has {', '.join(list(listed)[:10]) or 'none'}")
-
-
-async def _exchange(server: Server, sent: Awaitable[bytes], *, reached: bool) -> bytes | Fault:
+async def exchange(server: Server, sent: Awaitable[bytes], *, reached: bool) -> bytes | Fault:
     try:
         # The package's time-out is for each read, so a reply that trickles in would never trip it.
         async with asyncio.timeout(server.timeout):
             return _without_key(server, await sent)
     except openai.APIStatusError as error:
         body = _without_key(server, error.response.content).decode(errors="replace")
-        return read_error(error.status_code, body, error.response.headers.get("retry-after"))
+        fault = read_error(error.status_code, body, error.response.headers.get("retry-after"))
+        return replace(fault, status=error.status_code)
     except (openai.APIConnectionError, TimeoutError) as error:
         kind = type(error.__cause__).__name__
         if kind.startswith("Connect"):
@@ -169,5 +169,5 @@ def _without_key(server: Server, body: bytes) -> bytes:
     return body.replace(key.encode(), b"[key]") if key and len(key) >= 8 else body
 
 
-def _stopped(server: Server, cause: str) -> NurukError:
+def stopped(server: Server, cause: str) -> NurukError:
     return NurukError(f"{server.model} at {server.base_url}: {cause}")

@@ -40,7 +40,8 @@ def has_keywords(text: str, keywords: Sequence[str], *, ordered: bool = False) -
 
 
 def _pattern(keyword: str) -> str:
-    words = [_spaced_freely(word) for word in keyword.split()]
+    # Two syllables with a space between them are other words: 내 일 is not 내일.
+    words = [_spaced_freely(word) if len(word) > 2 else re.escape(word) for word in keyword.split()]
     return (r"\s*" if HANGUL.search(keyword) else r"\s+").join(words)
 
 

@@ -8,10 +8,13 @@ from nuruk.text.characters import normalize
 from nuruk.text.words import kiwi
 
 _PARTICLE = re.compile(
-    r"""(["'”’)\]]*)"""
-    r"(으?로(?:[는도서써의]|부터)?|이?(?:랑|나|라고|라는|란)|이야|이에요|예요|[이가은는을를]|[과와][는의]?)"
-    r"(?![가-힣])"
+    r"""(?P<closing>["'”’)\]]*)"""
+    r"(?:(?P<copula>이?(?:라고|라는|라도|라서|라면|란|랑|나|야|든지)|이에요|예요|(?:였|이었)(?=[가-힣]))"
+    r"|(?P<case>으?로(?:부터)?|[은는을를과와]|[이가](?![가-힣])))"
+    r"(?:\([이가은는을를과와]\))?"  # as in 은(는), written for lack of a tool like this
+    r"(?:(?<=[였었])|(?=(?:[요은는도만서써의]|[는도]요)?(?![가-힣])))"
 )
+_SHORT_FORMS = {"이에요": "예요", "이었": "였"}
 # Kiwi cannot hear digits. Every number that ends in 0 ends in a consonant, as 영 does.
 _DIGITS_AS_READ = str.maketrans("0123456789", "영일이삼사오육칠팔구")
 
@@ -38,8 +41,12 @@ def _agreeing(literal: str, value: str) -> str:
     sound = letters[-1].translate(_DIGITS_AS_READ)
     if not "가" <= sound <= "힣":  # how a foreign word ends is not in its spelling
         return literal
-    # Kiwi knows the copula in its full form only, and after a vowel shortens it to 에요, not 예요.
-    full = "이에요" if particle[2] == "예요" else particle[2]
-    agreed = kiwi().template("{}" + full).format(sound)[1:].strip()
-    agreed = "예요" if agreed == "에요" else agreed
-    return particle[1] + agreed + literal[particle.end() :]
+    as_kiwi_says = kiwi().template("{}" + (particle["case"] or "이")).format(sound)[1:].strip()
+    if copula := particle["copula"]:
+        # Kiwi's templates misread these forms, but they keep their 이 exactly where a subject takes 이.
+        short = _SHORT_FORMS.get(copula, copula.removeprefix("이"))
+        full = next((long for long, brief in _SHORT_FORMS.items() if brief == short), f"이{short}")
+        agreed = full if as_kiwi_says == "이" else short
+    else:
+        agreed = as_kiwi_says
+    return particle["closing"] + agreed + literal[particle.end() :]
