@@ -1,6 +1,11 @@
 #!/usr/bin/env bash
 # Sets up .venv when needed, then: [PROFILE] [NN...] [-p NAME VALUE] | test [PYTEST ARGS] | lab | setup
 set -euo pipefail
+
+# Kernels start in other folders, where a relative path would mean something else.
+for name in NURUK_HOME NURUK_MIRROR; do
+  case "${!name:-}" in "" | /* | "~"* | *://*) ;; *) export "$name=$PWD/${!name}" ;; esac
+done
 cd "$(dirname "$0")"
 
 wanted=$({ pwd; cat requirements.txt pyproject.toml; } | cksum)

@@ -41,6 +41,8 @@ def plot_lines(rows: pd.DataFrame, x: str, y: str, title: str, hue: str | None =
 
     figure, (axis,) = _canvas(7, 3.6, 1)
     seaborn.lineplot(rows, x=x, y=y, hue=hue, marker="o", markersize=4, seed=0, n_boot=200, ax=axis)
+    if hue:
+        seaborn.move_legend(axis, "upper left", bbox_to_anchor=(1, 1), frameon=False)
     axis.xaxis.get_major_locator().set_params(integer=True)
     figure.suptitle(title)
     return figure
