@@ -22,6 +22,14 @@ EXPECTED = {
 }
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """One store for these tests, so that the run against a server reuses the tuning of the others."""
+    folder = tmp_path_factory.getbasetemp() / "notebook-home"
+    monkeypatch.setenv("NURUK_HOME", str(folder))
+    return folder
+
+
 def run(folder, *arguments):
     command = [
         Path(sys.executable).with_name("nuruk"),
@@ -55,7 +63,7 @@ def test_a_notebook_writes_its_results_and_a_rerun_loads_no_model(number, tmp_pa
     assert json.loads(record.read_text())["hardware"]["devices"] == []
 
 
-def test_every_llm_role_can_be_a_server_whose_key_is_saved_nowhere(tmp_path, server, monkeypatch):
+def test_every_llm_role_can_be_a_server_whose_key_is_saved_nowhere(tmp_path, home, server, monkeypatch):
     def answer(body):
         keywords = prompt_of(body).partition("order: ")[2]
         if "Rate from" in body["messages"][0]["content"]:
@@ -74,9 +82,8 @@ def test_every_llm_role_can_be_a_server_whose_key_is_saved_nowhere(tmp_path, ser
         True
     ] * 4
     assert {headers["Authorization"] for headers in server.headers} == {f"Bearer {key}"}
-    assert [
-        file for file in tmp_path.rglob("*") if file.is_file() and key.encode() in file.read_bytes()
-    ] == []
+    written = [file for folder in (tmp_path, home) for file in folder.rglob("*") if file.is_file()]
+    assert [file for file in written if key.encode() in file.read_bytes()] == []
 
 
 @pytest.mark.parametrize("number", EXPECTED)
