@@ -23,6 +23,7 @@ class Model:
     revision: str
     adapter: "Model | None" = None
     four_bit: bool = False
+    nickname: str = ""
 
     @property
     def identity(self) -> list[Any]:
@@ -31,7 +32,7 @@ class Model:
     @property
     def name(self) -> str:
         """A short name for tables and logs."""
-        return Path(self.source).name[:40] + (" + LoRA" if self.adapter else "")
+        return (self.nickname or Path(self.source).name) + (" + LoRA" if self.adapter else "")
 
     @property
     def hub_revision(self) -> str | None:
@@ -44,9 +45,9 @@ def resolve(name: str | Path, *, adapter: str | Path | None = None, four_bit: bo
     return Model(*_locate(name, "config.json"), adapter=tuned, four_bit=four_bit)
 
 
-def from_store(folder: Path) -> Model:
-    """A folder that a saved step built; its name is that step's key."""
-    return Model(str(folder), folder.name)
+def from_store(folder: Path, base: Model) -> Model:
+    """A folder that a saved step built from `base`; its name is that step's key."""
+    return Model(str(folder), folder.name, nickname=f"tuned {base.name}")
 
 
 def _locate(name: str | Path, config: str) -> tuple[str, str]:

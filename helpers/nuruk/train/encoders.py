@@ -41,7 +41,7 @@ def tune_coherence_scorer(
     model: models.Model, dialogues: Sequence[Sequence[str]], recipe: Recipe
 ) -> models.Model:
     """Teach an encoder to tell the real next turn from one taken out of another dialogue."""
-    return models.from_store(_coherence_scorer(model, [list(turns) for turns in dialogues], recipe))
+    return models.from_store(_coherence_scorer(model, [list(turns) for turns in dialogues], recipe), model)
 
 
 @saved_folder
@@ -60,7 +60,7 @@ def tune_tagger(
     model: models.Model, texts: Sequence[str], marked: Sequence[Sequence[Span]], recipe: Recipe
 ) -> models.Model:
     """Teach an encoder the tags KB, KI and O from the character spans marked in each text."""
-    return models.from_store(_tagger(model, list(texts), list(marked), recipe))
+    return models.from_store(_tagger(model, list(texts), list(marked), recipe), model)
 
 
 @saved_folder

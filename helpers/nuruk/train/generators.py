@@ -44,7 +44,7 @@ def tune_generator(
         raise NurukError("A model in 4 bits or under an adapter can be tuned only with LoRA.")
     conversations = [as_messages(prompt, row) for row, prompt in enumerate(prompts)]
     folder = _tune(model, conversations, list(answers), recipe, lora)
-    weights = models.from_store(folder)
+    weights = models.from_store(folder, model)
     record = json.loads((folder / "training.json").read_text(encoding="utf-8"))
     tuned = Tuned(replace(model, adapter=weights) if lora else weights, **record)
     if tuned.shortened or tuned.skipped:
