@@ -1,9 +1,13 @@
 """Progress as plain text, which reads the same in JupyterLab, a terminal and a log."""
 
 import sys
+import warnings
 from typing import TextIO
 
 from tqdm import tqdm
+
+# Other libraries would like widgets. Their text bars are better here: those reach the terminal too.
+warnings.filterwarnings("ignore", message="IProgress not found")
 
 
 def _stream() -> TextIO:
