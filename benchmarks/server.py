@@ -22,7 +22,7 @@ from tests.mock_server import MockServer, completion, error, prompt_of
 from nuruk import llm
 
 IN_FLIGHT = 64
-TRIALS = 3
+RESULTS = Path(__file__).parents[1] / "figures" / "server_benchmark.csv"
 MEDIAN, P99 = 0.2, 2.0
 SIGMA = math.log(P99 / MEDIAN) / 2.326
 FILLER = "다음 문장과 뜻이 같은 문장을 다섯 개 써 줘: 내일 아침 서울에 비가 올까? " * 5
@@ -66,10 +66,8 @@ def nuruk(url: str, model: str, prompts: list[str]) -> list[str | None]:
     return [reply.text for reply in llm.load(model, base_url=url, concurrency=IN_FLIGHT).generate(prompts)]
 
 
-def measure(
-    client: Callable[..., list[str | None]], url: str, job: str, rows: int, trial: int
-) -> dict[str, Any]:
-    prompts = [f"{trial} {number} {FILLER}" for number in range(rows)]
+def measure(client: Callable[..., list[str | None]], url: str, job: str, rows: int) -> dict[str, Any]:
+    prompts = [f"{number} {FILLER}" for number in range(rows)]
     with tempfile.TemporaryDirectory() as home:
         os.environ["NURUK_HOME"] = home
         client(url, "instant", ["warm up"])
@@ -80,7 +78,6 @@ def measure(
     counts = {
         "job": job,
         "rows": rows,
-        "trial": trial,
         "client": client.__name__,
         "with_text": sum(map(bool, texts)),
     }
@@ -88,19 +85,20 @@ def measure(
 
 
 def main() -> None:
-    both = [(client, "delayed", 2000, trial) for trial in range(TRIALS) for client in (bare_loop, nuruk)]
-    both += [(client, "instant", 10_000, 0) for client in (bare_loop, nuruk)]
-    jobs = [*both, (nuruk, "instant", 100_000, 0), (nuruk, "faulty", 500, 0)]
+    jobs = [(bare_loop, "delayed", 2000), (nuruk, "delayed", 2000), (nuruk, "faulty", 500)]
+    jobs += [(nuruk, "instant", 10_000), (nuruk, "instant", 100_000)]
     spawn = multiprocessing.get_context("spawn")
     ours, theirs = spawn.Pipe()
     spawn.Process(target=serve, args=(theirs,), daemon=True).start()
     url = ours.recv()
     # A new process for each measurement, so that its peak memory is its own.
+    results = []
     with ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool:
-        table = pd.DataFrame(pool.submit(measure, client, url, *job).result() for client, *job in jobs)
+        for client, *job in jobs:
+            results.append(pool.submit(measure, client, url, *job).result())
+            pd.DataFrame(results).to_csv(RESULTS, index=False)
     ours.send("stop")
-    table.to_csv(Path(__file__).parents[1] / "figures" / "server_benchmark.csv", index=False)
-    print(table.to_string(index=False))
+    print(RESULTS.read_text())
 
 
 if __name__ == "__main__":
