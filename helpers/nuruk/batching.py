@@ -1,7 +1,8 @@
-"""Turning token lists into tensors with little padding, and computing only the logits that are needed."""
+"""Turning token lists into tensors with little padding."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
 
 Encoded = dict[str, list[int]]
 IGNORED = -100  # the label that PyTorch's cross-entropy skips
+_MAX_PADDING = 3
 
 
 def by_length(lengths: Sequence[int], max_tokens: int, max_rows: int = 256) -> Iterator[list[int]]:
@@ -22,9 +24,25 @@ def by_length(lengths: Sequence[int], max_tokens: int, max_rows: int = 256) -> I
         start += size
 
 
+def by_total(lengths: Sequence[int], max_tokens: int) -> Iterator[list[int]]:
+    """Like `by_length`, for rows that will be laid end to end, in batches of about equal size."""
+    share = sum(lengths) / max(1, math.ceil(sum(lengths) / max_tokens))
+    batch: list[int] = []
+    total = 0
+    for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
+        # Attention still pads, so one long row must not be joined by very many short ones.
+        if batch and (total >= share or len(batch) * lengths[batch[0]] > _MAX_PADDING * max_tokens):
+            yield batch
+            batch, total = [], 0
+        batch.append(row)
+        total += lengths[row]
+    if batch:
+        yield batch
+
+
 def token_budget(network: Any) -> int:
-    """Tokens a forward pass. A CPU is already saturated by a small batch, and larger ones add padding."""
-    return 512 if network.device.type == "cpu" else 8192
+    """Tokens a forward pass. A CPU is already saturated by a small batch."""
+    return 768 if network.device.type == "cpu" else 8192
 
 
 def pad(rows: Sequence[list[int]], value: int, device: Any, *, left: bool = False) -> Tensor:
@@ -48,10 +66,5 @@ def rows_of(encoding: Any) -> list[Encoded]:
     return [dict(zip(names, row, strict=True)) for row in zip(*map(encoding.get, names), strict=True)]
 
 
-def logits_at(network: Any, wanted: Tensor, **inputs: Any) -> Tensor:
-    """Vocabulary logits at the positions where `wanted` is true, one row each."""
-    hook = network.get_output_embeddings().register_forward_pre_hook(lambda _, args: (args[0][wanted][None],))
-    try:
-        return network(**inputs).logits[0].float()
-    finally:
-        hook.remove()
+def count_labels(row: Encoded) -> int:
+    return len(row["labels"]) - row["labels"].count(IGNORED)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from nuruk import keys
+from nuruk import cpu, keys
 from nuruk.errors import NurukError
 
 Head = Literal["generator", "classifier", "tagger", "masked"]
@@ -153,5 +153,7 @@ _resident: dict[tuple[Model, Head], Any] = {}
 def resident(model: Model, head: Head) -> Any:
     """A network for inference, kept in memory until any other is loaded."""
     if (model, head) not in _resident:
-        _resident[model, head] = load(model, head)
+        network = load(model, head)
+        cpu.lay_out_weights(network)
+        _resident[model, head] = network
     return _resident[model, head]

@@ -10,17 +10,18 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
-from nuruk import batching
+from nuruk import packing
+from nuruk.llm.padded import Padded
 from nuruk.llm.reasoning import strip_reasoning
+from nuruk.llm.shared_opening import SharedOpening
 from nuruk.llm.types import Sampling
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-Inputs = dict[str, Any]
+_LIKELY_WORDS = 256
 
 
 @dataclass
@@ -43,16 +44,15 @@ def decode(
     start_id = network.generation_config.decoder_start_token_id if seq2seq else None
     ends = network.generation_config.eos_token_id
     end_ids = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
-    # Several samples of one prompt share its first pass.
-    slots = {prompt: slot for slot, prompt in enumerate(dict.fromkeys(tuple(row.prompt) for row in rows))}
-    sources = [slots[tuple(row.prompt)] for row in rows]
-    start = _start_seq2seq if seq2seq else _start_causal
+    prompts, limit = [row.prompt for row in rows], max(row.limit for row in rows)
     with torch.no_grad():
-        inputs = start(network, [list(prompt) for prompt in slots], tokenizer.pad_token_id)
+        memory = (
+            SharedOpening(network, prompts, limit)
+            if packing.suits(network)
+            else Padded(network, prompts, tokenizer.pad_token_id)
+        )
     while rows:
-        with torch.no_grad():
-            output = network(**inputs, use_cache=True)
-        tokens = _choose(output.logits[sources, -1].float(), rows, sampling, start_id)
+        tokens = _choose(memory.logits.float(), rows, sampling, start_id)
         going = []
         for index, (row, token) in enumerate(zip(rows, tokens, strict=True)):
             row.written.append(token)
@@ -66,71 +66,17 @@ def decode(
                 yield row, text if ended else text.rstrip("\ufffd"), "stop" if ended else "length"
             else:
                 going.append(index)
+        going = _fill_gaps(going)
         rows = [rows[index] for index in going]
         if rows:
-            kept = [sources[index] for index in going]
-            inputs = _advance(inputs, output.cache, kept, [row.written[-1] for row in rows])
-            sources = list(range(len(rows)))
+            with torch.no_grad():
+                memory.advance(going, [row.written[-1] for row in rows])
 
 
-def _start_seq2seq(network: Any, prompts: list[list[int]], pad_id: int) -> Inputs:
-    batch = batching.collate([{"input_ids": prompt} for prompt in prompts], pad_id, network.device)
-    first = [[network.generation_config.decoder_start_token_id]] * len(prompts)
-    return {
-        "encoder_outputs": (network.get_encoder()(**batch).last_hidden_state,),
-        "attention_mask": batch["attention_mask"],
-        "decoder_input_ids": batching.pad(first, pad_id, network.device),
-    }
-
-
-def _start_causal(network: Any, prompts: list[list[int]], pad_id: int) -> Inputs:
-    """Run the opening that all prompts share once; the padding goes between it and their own endings."""
-    import torch
-    import transformers
-
-    device = network.device
-    cache = transformers.DynamicCache(config=network.config)
-    # A sliding window would count that padding as distance.
-    can_share = len(prompts) > 1 and all(type(layer) is transformers.DynamicLayer for layer in cache.layers)
-    columns = zip(*(prompt[:-1] for prompt in prompts), strict=False)
-    shared = len(list(takewhile(lambda column: len(set(column)) == 1, columns))) if can_share else 0
-    if shared:
-        opening = torch.tensor([prompts[0][:shared]], device=device)
-        network(input_ids=opening, cache=cache, use_cache=True, logits_to_keep=1)
-        cache.batch_repeat_interleave(len(prompts))
-    endings = [prompt[shared:] for prompt in prompts]
-    own = batching.pad([[1] * len(ending) for ending in endings], 0, device, left=True)
-    return {
-        "input_ids": batching.pad(endings, pad_id, device, left=True),
-        "attention_mask": torch.cat([own.new_ones(len(prompts), shared), own], dim=1),
-        "position_ids": shared + (own.cumsum(1) - 1).clamp(min=0),
-        "cache": cache,
-        "logits_to_keep": 1,
-    }
-
-
-def _advance(inputs: Inputs, cache: Any, kept: list[int], tokens: list[int]) -> Inputs:
-    import torch
-
-    mask = inputs["attention_mask"]
-    select: Any = slice(None)
-    if kept != list(range(len(mask))):
-        select = torch.tensor(kept, device=mask.device)
-        cache.reorder_cache(select)
-    newest = torch.tensor(tokens, device=mask.device)[:, None]
-    if "encoder_outputs" in inputs:
-        changed = {
-            "encoder_outputs": (inputs["encoder_outputs"][0][select],),
-            "attention_mask": mask[select],
-            "decoder_input_ids": newest,
-        }
-    else:
-        changed = {
-            "input_ids": newest,
-            "attention_mask": torch.cat([mask[select], torch.ones_like(newest)], dim=1),
-            "position_ids": inputs["position_ids"][select, -1:] + 1,
-        }
-    return {**inputs, **changed, "cache": cache}
+def _fill_gaps(going: list[int]) -> list[int]:
+    """The same rows, with the last ones moved into the places of those that left, so that few are copied."""
+    staying, last = set(going), reversed(going)
+    return [place if place in staying else next(last) for place in range(len(going))]
 
 
 def _choose(logits: Tensor, rows: list[Row], sampling: Sampling, start_id: int | None) -> list[int]:
@@ -146,13 +92,27 @@ def _choose(logits: Tensor, rows: list[Row], sampling: Sampling, start_id: int |
     if not sampling.temperature:
         return logits.argmax(-1).tolist()
 
-    candidates = None
-    if sampling.top_k or sampling.top_p < 1:
-        logits, candidates = logits.topk(min(sampling.top_k or logits.shape[1], logits.shape[1]))
-    weights = (logits / sampling.temperature).softmax(-1)
-    if sampling.top_p < 1:
-        weights = weights * (weights.cumsum(-1) - weights < sampling.top_p)
+    weights, candidates = _weights(logits / sampling.temperature, sampling)
     cumulative = weights.cumsum(-1)
     draws = [[1 - random.Random(f"{row.seed}:{len(row.written)}").random()] for row in rows]
     chosen = torch.searchsorted(cumulative, cumulative.new_tensor(draws) * cumulative[:, -1:])
     return (chosen if candidates is None else candidates.gather(1, chosen))[:, 0].tolist()
+
+
+def _weights(logits: Tensor, sampling: Sampling) -> tuple[Tensor, Tensor | None]:
+    """The chances of the words that top-k and top-p leave, and those words; None stands for all, in order."""
+    if sampling.top_k:
+        logits, candidates = logits.topk(min(sampling.top_k, logits.shape[1]))
+        weights = logits.softmax(-1)
+    elif sampling.top_p < 1:
+        # Sorting a whole vocabulary can take as long as the model does.
+        every, count = logits.softmax(-1), _LIKELY_WORDS
+        weights, candidates = every.topk(min(count, every.shape[1]))
+        while count < every.shape[1] and weights.sum(-1).min() < sampling.top_p:
+            count *= 8
+            weights, candidates = every.topk(min(count, every.shape[1]))
+    else:
+        return logits.softmax(-1), None
+    if sampling.top_p < 1:
+        weights = weights * (weights.cumsum(-1) - weights < sampling.top_p)
+    return weights, candidates

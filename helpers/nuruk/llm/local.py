@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from nuruk import batching, keys, models
+from nuruk import batching, keys, models, packing
 from nuruk.llm import formatting
 from nuruk.llm.decoding import Row, decode
+from nuruk.llm.shared_opening import shared_length
 from nuruk.llm.types import Deliver, Reply, Request, Sampling, failure
 
 _CODE_VERSION = keys.code_version(__name__)
-_CACHE_BYTES = 2**30
-_MAX_ROWS = 64
+_CACHE_BYTES = 2**31
+_MAX_ROWS = 128
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class Local:
                     Row(position, prompt, seed, min(room, sampling.max_new_tokens), sampling.stop + turn)
                 )
 
-        lengths = [len(row.prompt) + row.limit for row in rows]
+        shared = shared_length([row.prompt for row in rows]) if packing.suits(network) else 0
+        lengths = [len(row.prompt) - shared + row.limit for row in rows]
         for batch in batching.by_length(lengths, _cache_tokens(network), _MAX_ROWS):
             for row, text, reason in decode(network, tokenizer, [rows[index] for index in batch], sampling):
                 if formatting.NEXT_TURN in row.stops:
@@ -60,6 +62,7 @@ def _cache_tokens(network: Any) -> int:
 
     config = network.config.get_text_config()
     heads = config.num_attention_heads
-    width = config.hidden_size * (getattr(config, "num_key_value_heads", None) or heads) // heads
+    head_width = getattr(config, "head_dim", None) or config.hidden_size // heads
+    width = head_width * (getattr(config, "num_key_value_heads", None) or heads)
     memory = torch.cuda.mem_get_info()[0] // 4 if network.device.type == "cuda" else _CACHE_BYTES
     return memory // (2 * config.num_hidden_layers * width * network.dtype.itemsize)

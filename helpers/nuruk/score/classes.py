@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from nuruk import batching, models
+from nuruk import batching, forward, models
 from nuruk.errors import NurukError
-from nuruk.score.forward import outputs
 from nuruk.steps import saved
 
 Input = str | Sequence[str]  # one text, or a pair
@@ -20,11 +19,12 @@ def encode(model: models.Model, inputs: Sequence[Input], max_length: int) -> lis
 def class_probabilities(
     model: models.Model, network: Any, inputs: Sequence[Input], max_length: int
 ) -> list[list[float]]:
-    logits = outputs(network, models.tokenizer(model).pad_token_id, encode(model, inputs, max_length))
+    rows = [{**row, "labels": [0]} for row in encode(model, inputs, max_length)]
+    logits = forward.read(network, models.tokenizer(model).pad_token_id, rows)
     independent = (
         network.config.problem_type == "multi_label_classification" or network.config.num_labels == 1
     )
-    return [(row.sigmoid() if independent else row.softmax(0)).tolist() for row in logits]
+    return [(row.sigmoid() if independent else row.softmax(0)).tolist() for (row,) in logits]
 
 
 @saved

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from nuruk import batching, models
+from nuruk import batching, forward, models
 from nuruk.errors import NurukError
-from nuruk.score.forward import outputs
 from nuruk.steps import saved
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ class Cloze:
 
         tokenizer = models.tokenizer(self.model)
         words = [self._token(word) for word in self.verbalizers]
-        mask = tokenizer.mask_token
+        mask, blank = tokenizer.mask_token, tokenizer.mask_token_id
         texts = [
             self.template.format(sentence=sentence.replace(mask, ""), prompt=prompt, mask=mask)
             for prompt in prompts
@@ -41,13 +40,10 @@ class Cloze:
         window = models.window(self.model, network)
         if max(len(row["input_ids"]) for row in rows) > window:
             raise NurukError(f"A sentence with its prompt is over the {window} tokens that the model reads.")
-
-        def at_mask(batch: dict[str, Tensor]) -> Tensor:
-            blank = batch["input_ids"] == tokenizer.mask_token_id
-            return batching.logits_at(network, blank, **batch)[:, words].softmax(-1)
-
-        scores = outputs(network, tokenizer.pad_token_id, rows, at_mask, description)
-        return torch.stack(scores).view(len(prompts), len(sentences), -1)
+        for row in rows:
+            row["labels"] = [0 if token == blank else batching.IGNORED for token in row["input_ids"]]
+        logits = forward.read(network, tokenizer.pad_token_id, rows, description, words=words)
+        return torch.cat(logits).softmax(-1).view(len(prompts), len(sentences), -1)
 
     def _token(self, word: str) -> int:
         tokens = models.tokenizer(self.model)(f" {word.strip()}", add_special_tokens=False)["input_ids"]

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from nuruk import batching, models
-from nuruk.score.forward import outputs
+from nuruk import batching, forward, models
 from nuruk.steps import saved
 from nuruk.text.words import Span
 
@@ -29,7 +28,7 @@ def to_tags(offsets: Sequence[Span], spans: Sequence[Span]) -> list[int]:
 def to_spans(offsets: Sequence[Span], tags: Sequence[int]) -> list[Span]:
     spans: list[Span] = []
     previous = OUTSIDE
-    for (start, end), tag in zip(offsets, tags, strict=False):  # the tags include padding
+    for (start, end), tag in zip(offsets, tags, strict=True):
         if start == end:
             continue
         if tag == INSIDE and previous != OUTSIDE:
@@ -43,5 +42,6 @@ def to_spans(offsets: Sequence[Span], tags: Sequence[int]) -> list[Span]:
 @saved
 def tagged_spans(model: models.Model, texts: list[str]) -> list[list[Span]]:
     rows, offsets = encode(model, texts)
-    logits = outputs(models.resident(model, "tagger"), models.tokenizer(model).pad_token_id, rows)
+    rows = [{**row, "labels": [OUTSIDE] * len(row["input_ids"])} for row in rows]
+    logits = forward.read(models.resident(model, "tagger"), models.tokenizer(model).pad_token_id, rows)
     return [to_spans(where, row.argmax(-1).tolist()) for where, row in zip(offsets, logits, strict=True)]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from nuruk import batching, models
+from nuruk import models
 from nuruk.score import classes, spans
 from nuruk.steps import saved, saved_folder
 from nuruk.text.words import Span
@@ -21,8 +21,7 @@ def _fit_classifier(
     network = models.load(model, "classifier", training=True, labels=names)
     encoded = classes.encode(model, inputs, min(recipe.max_length, models.window(model, network)))
     rows = [{**row, "labels": [names.index(label)]} for row, label in zip(encoded, labels, strict=True)]
-    pad_id = models.tokenizer(model).pad_token_id
-    fit(network, pad_id, rows, lambda batch, _: network(**batch).logits, recipe, f"tuning {model.name}")
+    fit(network, models.tokenizer(model).pad_token_id, rows, recipe, f"tuning {model.name}")
     return network
 
 
@@ -74,14 +73,7 @@ def _tagger(
         {**row, "labels": spans.to_tags(where, keywords)}
         for row, where, keywords in zip(encoded, offsets, marked, strict=True)
     ]
-    fit(
-        network,
-        models.tokenizer(model).pad_token_id,
-        rows,
-        lambda batch, labels: network(**batch).logits[labels != batching.IGNORED],
-        recipe,
-        "tuning the tagger",
-    )
+    fit(network, models.tokenizer(model).pad_token_id, rows, recipe, "tuning the tagger")
     _save(folder, model, network)
 
 

@@ -1,12 +1,10 @@
 """Tuning a causal or seq2seq model on prompts and answers, with the loss on the answers only."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nuruk import batching, models, progress
 from nuruk.errors import NurukError
@@ -14,9 +12,6 @@ from nuruk.llm import formatting
 from nuruk.llm.types import Message, Prompt, as_messages
 from nuruk.steps import saved_folder
 from nuruk.train.loop import Recipe, fit, seed_everything
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 
 @dataclass(frozen=True)
@@ -71,12 +66,6 @@ def encode(
     return {"input_ids": prompt + target[:-1], "labels": labels}, kept != messages
 
 
-def answer_logits(network: Any, inputs: dict[str, Tensor], labels: Tensor) -> Tensor:
-    if network.config.is_encoder_decoder:
-        inputs = {**inputs, "decoder_input_ids": network.prepare_decoder_input_ids_from_labels(labels)}
-    return batching.logits_at(network, labels != batching.IGNORED, **inputs, use_cache=False)
-
-
 @saved_folder
 def _tune(
     folder: Path,
@@ -101,14 +90,7 @@ def _tune(
         network = network.float()
     elif not model.adapter:
         network = _with_adapter(network, lora)
-    losses = fit(
-        network,
-        tokenizer.pad_token_id,
-        [row for row, _ in fitting],
-        lambda inputs, labels: answer_logits(network, inputs, labels),
-        recipe,
-        f"tuning {model.name}",
-    )
+    losses = fit(network, tokenizer.pad_token_id, [row for row, _ in fitting], recipe, f"tuning {model.name}")
     if lora:
         network.save_pretrained(folder, save_embedding_layers=False)
     else:

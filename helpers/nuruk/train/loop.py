@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from nuruk import batching, progress
+from nuruk import batching, cpu, forward, progress
 from nuruk.errors import NurukError
+from nuruk.train.embeddings import used_rows_only
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -94,27 +95,21 @@ def shuffled_batches(rows: int, batch_size: int, seed: int) -> Iterator[list[int
 
 
 def fit(
-    network: Any,
-    pad_id: int,
-    rows: Sequence[batching.Encoded],
-    predict: Callable[[dict[str, Tensor], Tensor], Tensor],
-    recipe: Recipe,
-    description: str,
+    network: Any, pad_id: int, rows: Sequence[batching.Encoded], recipe: Recipe, description: str
 ) -> list[float]:
-    """Minimise the cross-entropy a label. `predict(inputs, labels)` gives the counted labels' logits."""
+    """Minimise the mean cross-entropy of the rows' labels."""
     from torch.nn.functional import cross_entropy
 
     def parts(batch: list[batching.Encoded]) -> Iterator[Tensor]:
-        counted = sum(label != batching.IGNORED for row in batch for label in row["labels"])
-        lengths = [len(row["input_ids"]) for row in batch]
-        for chosen in batching.by_length(lengths, batching.token_budget(network)):
-            inputs = batching.collate([batch[index] for index in chosen], pad_id, network.device)
-            labels = inputs.pop("labels")
-            targets = labels[labels != batching.IGNORED]
-            yield cross_entropy(predict(inputs, labels), targets, reduction="sum") / counted
+        counted = sum(map(batching.count_labels, batch))
+        for chosen in forward.passes(network, batch):
+            logits, labels = forward.labelled_logits(network, pad_id, [batch[index] for index in chosen])
+            yield cross_entropy(logits, labels, reduction="sum") / counted
 
     batches = shuffled_batches(len(rows), recipe.batch_size, recipe.seed)
     losses = (parts([rows[index] for index in batch]) for batch in batches)
-    history = optimise(network.train().parameters(), losses, recipe, description)
+    cpu.quicken_dropout(network)
+    with used_rows_only(network, rows, pad_id):
+        history = optimise(network.train().parameters(), losses, recipe, description)
     network.eval()
     return history

@@ -1,0 +1,115 @@
+"""A causal model's memory of a batch, with the opening that all prompts share computed and held once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any
+
+from nuruk import batching, packing
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+
+def shared_length(prompts: Sequence[list[int]]) -> int:
+    """Every prompt keeps its last token, whose logits start the reply."""
+    columns = zip(*(prompt[:-1] for prompt in prompts), strict=False)
+    return len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
+
+
+class SharedOpening:
+    """`logits` are for each row's next token. A row's own keys and values are written in place."""
+
+    def __init__(self, network: Any, prompts: list[list[int]], limit: int) -> None:
+        import torch
+
+        self.network, self.shared = network, shared_length(prompts)
+        self.lengths = [len(prompt) - self.shared for prompt in prompts]
+        self.room = max(self.lengths) + limit
+        self.opening: dict[Any, packing.KeysValues] = {}
+        self.own: dict[Any, packing.KeysValues] = {}
+        self._read_opening(prompts[0][: self.shared + 1])
+
+        # Several samples of one prompt share its first pass.
+        first: dict[tuple[int, ...], int] = {}
+        sources = [first.setdefault(tuple(prompt), row) for row, prompt in enumerate(prompts)]
+        distinct, logits = list(first.values()), {}
+        for part in batching.by_total([self.lengths[row] for row in distinct], batching.token_budget(network)):
+            rows = [distinct[index] for index in part]
+            found = self._read_endings(rows, [prompts[row][self.shared :] for row in rows])
+            logits.update(zip(rows, found, strict=True))
+        self.logits = torch.stack([logits[source] for source in sources])
+        self._copy_rows(sources)
+
+    def _run(self, attend: packing.Attention, tokens: Tensor, positions: Tensor, last: Tensor | int) -> Tensor:
+        inputs = {"input_ids": tokens, "position_ids": positions[None], "logits_to_keep": last}
+        return packing.call(self.network, attend, **inputs).logits[0]
+
+    def _read_opening(self, tokens: list[int]) -> None:
+        """`tokens` runs one past the opening, so that there is something to read when that is empty."""
+        ids = batching.pad([tokens], 0, self.network.device)
+        layout = packing.Layout(ids >= 0)
+
+        def attend(layer: Any, query: Tensor, key: Tensor, value: Tensor, *rest: Any, **options: Any) -> Any:
+            self.opening[layer] = key[:, :, :-1].contiguous(), value[:, :, :-1].contiguous()
+            shape = len(self.lengths), key.shape[1], self.room, key.shape[3]
+            self.own[layer] = key.new_zeros(shape), value.new_zeros(shape)
+            return layout.attend(layer, query, key, value, *rest, **options)
+
+        self._run(attend, ids, layout.positions, 1)
+
+    def _read_endings(self, rows: list[int], endings: list[list[int]]) -> Tensor:
+        batch = batching.collate([{"input_ids": ending} for ending in endings], 0, self.network.device)
+        layout = packing.Layout(batch["attention_mask"])
+        owners = layout.rows.new_tensor(rows)[layout.rows]
+
+        def attend(layer: Any, query: Tensor, key: Tensor, value: Tensor, *rest: Any, **options: Any) -> Any:
+            self._write(layer, owners, layout.positions, key, value)
+            return layout.attend(layer, query, key, value, *rest, opening=self.opening[layer], **options)
+
+        last = layout.real.sum(1).cumsum(0) - 1
+        return self._run(attend, layout.pack(batch["input_ids"]), self.shared + layout.positions, last)
+
+    def _write(self, layer: Any, rows: Tensor, positions: Tensor, *states: Tensor) -> None:
+        for memory, new in zip(self.own[layer], states, strict=True):
+            memory[rows, :, positions] = new[0].transpose(0, 1)
+
+    def _copy_rows(self, sources: list[int]) -> None:
+        for row, source in enumerate(sources):
+            if row != source:
+                for pair in self.own.values():
+                    for memory in pair:
+                        memory[row, :, : self.lengths[source]] = memory[source, :, : self.lengths[source]]
+        self.lengths = [self.lengths[source] for source in sources]
+
+    def advance(self, kept: list[int], tokens: list[int]) -> None:
+        import torch
+
+        self._copy_rows(kept)
+        count, width, device = len(kept), max(self.lengths) + 1, self.network.device
+        rows, positions = torch.arange(count, device=device), torch.tensor(self.lengths, device=device)
+        unwritten = (torch.arange(width, device=device) > positions[:, None])[:, None, None]
+
+        def attend(layer: Any, query: Tensor, key: Tensor, value: Tensor, _: Any, **options: Any) -> Any:
+            self._write(layer, rows, positions, key, value)
+            own = [memory[:count, :, :width] for memory in self.own[layer]]
+            scale = options.get("scaling") or query.shape[-1] ** -0.5
+            return _attend_once(query * scale, self.opening[layer], own, unwritten), None
+
+        self.logits = self._run(attend, rows.new_tensor([tokens]), self.shared + positions, 0)
+        self.lengths = [length + 1 for length in self.lengths]
+
+
+def _attend_once(query: Tensor, opening: Sequence[Tensor], own: Sequence[Tensor], unwritten: Tensor) -> Tensor:
+    """One query a row, over the opening and the row's own tokens, without copying the opening for each."""
+    import torch
+
+    # Rows, key heads, the query heads that share a key head, width.
+    query = query[0].transpose(0, 1).unflatten(1, (own[0].shape[1], -1))
+    on_opening = torch.einsum("rkqd,ktd->rkqt", query, opening[0][0])
+    on_own = (query @ own[0].mT).masked_fill_(unwritten, -torch.inf)
+    weights = torch.cat([on_opening, on_own], dim=-1).softmax(-1)
+    to_opening, to_own = weights.split([on_opening.shape[-1], on_own.shape[-1]], dim=-1)
+    mixed = to_own @ own[1] + torch.einsum("rkqt,ktd->rkqd", to_opening, opening[1][0])
+    return mixed.flatten(1, 2)[None]
