@@ -5,8 +5,6 @@ import math
 import multiprocessing
 import os
 import random
-import resource
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -19,6 +17,7 @@ import openai
 import pandas as pd
 from tests.mock_server import MockServer, completion, error, prompt_of
 
+from benchmarks.machine import peak_mb
 from nuruk import llm
 
 IN_FLIGHT = 64
@@ -74,14 +73,13 @@ def measure(client: Callable[..., list[str | None]], url: str, job: str, rows: i
         started = time.perf_counter()
         texts = client(url, job, prompts)
         seconds = time.perf_counter() - started
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     counts = {
         "job": job,
         "rows": rows,
         "client": client.__name__,
         "with_text": sum(map(bool, texts)),
     }
-    return counts | {"rows_per_second": round(rows / seconds, 1), "peak_mb": round(peak)}
+    return counts | {"rows_per_second": round(rows / seconds, 1), "peak_mb": peak_mb()}
 
 
 def main() -> None:

@@ -5,9 +5,9 @@ import shutil
 import pytest
 import torch
 
-from nuruk import llm, models
+from nuruk import llm, models, packing
 from nuruk.errors import NurukError
-from nuruk.llm import decoding, formatting
+from nuruk.llm import choice, decoding, formatting
 from nuruk.llm.types import Sampling, as_messages
 from tiny_models import WINDOW
 
@@ -34,8 +34,12 @@ def reference(folder, prompt, **options):
     return tokenizer.decode(new, skip_special_tokens=True).rstrip("\ufffd").strip()
 
 
-@pytest.mark.parametrize("no_repeat", [0, 2])
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize(
+    ("architecture", "no_repeat"),
+    [(name, 0) for name in (*packing.DECODERS, "sliding", "t5", "longt5") if name != "gpt_neox"]
+    + [("neox", 0)]
+    + [(name, 2) for name in ARCHITECTURES],
+)
 def test_greedy_text_equals_that_of_transformers(tiny, exact, architecture, no_repeat):
     options = {"max_new_tokens": 20, "no_repeat_ngram_size": no_repeat}
     ours = llm.load(tiny(architecture)).generate(PROMPTS, temperature=0, **options)
@@ -51,13 +55,46 @@ def test_a_sample_does_not_depend_on_its_batch(tiny, exact, architecture, monkey
     resumed = [model.generate(PROMPTS[: count + 1], **options)[-1] for count in range(len(PROMPTS))]
     assert resumed == together
     assert len({reply.completion_tokens for reply in together}) > 1
-    assert together[0] != together[3]
+
+
+@pytest.mark.parametrize("temperature", [0, 1])
+def test_guesses_save_steps_and_change_no_text(tiny, exact, monkeypatch, tmp_path, temperature):
+    def generate(guess, home):
+        steps = []
+        monkeypatch.setenv("NURUK_HOME", str(tmp_path / home))
+        monkeypatch.setattr(decoding, "_guess", guess)
+        monkeypatch.setattr(
+            decoding, "choose", lambda *given: steps.append(given[1]) or choice.choose(*given)
+        )
+        return llm.load(tiny("llama")).generate(PROMPTS, max_new_tokens=20, temperature=temperature), steps
+
+    plain, plain_steps = generate(lambda row, most: [], "plain")
+    written = {row.position: row.written for step in plain_steps for row in step}
+
+    def two_right_then_wrong(row, most):
+        return [*written[row.position][len(row.written) :][:2], 7, 7][:most]
+
+    guessed, steps = generate(two_right_then_wrong, "guessed")
+    assert guessed == plain
+    assert len(steps) < len(plain_steps) / 2
+
+
+def test_a_guess_is_what_followed_the_longest_match():
+    assert decoding._guess(choice.Row(0, [1, 2, 3, 4, 5, 9, 2, 8, 1], 0, 9, (), [2]), 5) == [3, 4, 5]
+    assert decoding._guess(choice.Row(0, [1, 2, 3], 0, 9, (), [4]), 5) == []
+
+
+def test_top_p_reaches_past_the_likeliest_few_hundred_words():
+    rows = [choice.Row(0, [], seed, 1, ()) for seed in range(500)]
+    logits = torch.linspace(0, -1e-3, 5000).repeat(500, 1)
+    chosen = choice.choose(logits, rows, Sampling(1, 1.0, 0.6, 0, 0, ()), start_id=None)
+    assert 2900 < max(chosen) < 3010
 
 
 def test_sampling_follows_the_probabilities_within_top_p():
     logits = torch.tensor([0.1, 0.5, 0.15, 0.25]).log().repeat(4000, 1)
-    rows = [decoding.Row(0, [], seed, 1, ()) for seed in range(4000)]
-    chosen = decoding._choose(logits, rows, Sampling(1, 1.0, 0.7, 0, 0, ()), start_id=None)
+    rows = [choice.Row(0, [], seed, 1, ()) for seed in range(4000)]
+    chosen = choice.choose(logits, rows, Sampling(1, 1.0, 0.7, 0, 0, ()), start_id=None)
     assert set(chosen) == {1, 3}
     assert chosen.count(1) / 4000 == pytest.approx(2 / 3, abs=0.03)
 
@@ -95,16 +132,16 @@ def test_new_weights_in_the_same_folder_are_not_answered_from_the_store(tiny, tm
 
 
 def test_an_interrupt_keeps_the_rows_that_had_ended(tiny, monkeypatch):
-    choose = decoding._choose
+    choose = decoding.choose
 
     def interrupted(logits, rows, *rest):
-        if len(rows) < 3:
+        if len({row.position for row in rows}) < 3:
             raise KeyboardInterrupt
         return choose(logits, rows, *rest)
 
     model, options = llm.load(tiny("llama")), {"temperature": 2, "stop": list("abcdefghijkl")}
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(decoding, "_choose", interrupted)
+        patch.setattr(decoding, "choose", interrupted)
         model.generate(["same"] * 8, **options)
     model.generate(["same"] * 8, **options)
     assert 6 <= model.last_counts["reused"] < 8

@@ -5,6 +5,7 @@ CHAT_TEMPLATE = (
     "{% if add_generation_prompt %}a:{% endif %}"
 )
 WINDOW = 160
+ENCODERS = ("bert", "electra", "roberta", "xlm-roberta", "mpnet")
 
 
 def tokenizer(architecture):
@@ -22,7 +23,7 @@ def tokenizer(architecture):
         tokenizer_object=core,
         eos_token="</s>",
         mask_token="<mask>",
-        pad_token="<pad>" if architecture in ("t5", "bert") else "</s>",
+        pad_token="<pad>" if architecture in ("t5", "longt5", *ENCODERS) else "</s>",
         chat_template=CHAT_TEMPLATE if architecture == "llama" else None,
         # Polyglot's tokeniser hands out token types that its model does not take.
         model_input_names=[*inputs, "token_type_ids"] if architecture == "neox" else inputs,
@@ -47,20 +48,19 @@ def build(architecture, folder):
     }
     wide = shape | {"intermediate_size": 128}
     torch.manual_seed(0)
-    network = {
-        "llama": lambda: t.LlamaForCausalLM(t.LlamaConfig(**wide, num_key_value_heads=2)),
-        "neox": lambda: t.GPTNeoXForCausalLM(t.GPTNeoXConfig(**wide)),
-        "gpt2": lambda: t.GPT2LMHeadModel(t.GPT2Config(**shape)),
-        "sliding": lambda: t.MistralForCausalLM(
-            t.MistralConfig(**wide, num_key_value_heads=2, sliding_window=8)
-        ),
-        "bert": lambda: t.BertForMaskedLM(t.BertConfig(**wide)),
-        "t5": lambda: t.T5ForConditionalGeneration(
-            t.T5Config(
-                **ids, d_model=64, d_kv=16, d_ff=128, num_layers=2, num_heads=4, decoder_start_token_id=0
-            )
-        ),
-    }[architecture]()
+    seq2seq = ids | {"d_model": 64, "d_kv": 16, "d_ff": 128, "num_layers": 2, "num_heads": 4}
+    grouped = wide | {"num_key_value_heads": 2, "head_dim": 16}
+    kind, settings = {
+        "neox": ("gpt_neox", wide),
+        "gpt2": ("gpt2", shape),
+        "sliding": ("mistral", grouped | {"sliding_window": 8}),
+        "mistral": ("mistral", grouped | {"sliding_window": None}),
+        "t5": ("t5", seq2seq | {"decoder_start_token_id": 0}),
+        "longt5": ("longt5", seq2seq | {"decoder_start_token_id": 0, "local_radius": 7}),
+    }.get(architecture, (architecture, wide if architecture in ENCODERS else grouped))
+    config = t.AutoConfig.for_model(kind, **settings)
+    generator = t.AutoModelForSeq2SeqLM if config.is_encoder_decoder else t.AutoModelForCausalLM
+    network = (t.AutoModelForMaskedLM if architecture in ENCODERS else generator).from_config(config)
     network.save_pretrained(folder)
     words.save_pretrained(folder)
     return folder

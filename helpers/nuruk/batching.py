@@ -42,7 +42,7 @@ def by_total(lengths: Sequence[int], max_tokens: int) -> Iterator[list[int]]:
 
 def token_budget(network: Any) -> int:
     """Tokens a forward pass. A CPU is already saturated by a small batch."""
-    return 768 if network.device.type == "cpu" else 8192
+    return 512 if network.device.type == "cpu" else 8192
 
 
 def pad(rows: Sequence[list[int]], value: int, device: Any, *, left: bool = False) -> Tensor:

@@ -1,4 +1,4 @@
-"""Faster forms of two layers on a CPU. Neither rounds a weight."""
+"""Faster forms of a network's layers on a CPU. None rounds a weight."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from nuruk import packing
+from nuruk.dropout import dropout
 
 if TYPE_CHECKING:
     from torch import Tensor
 
 _TYPICAL_ROWS = 64
-_DROPOUT_LEVELS = 2**16
+_MAX_EXPANDED_WEIGHTS = 400_000_000
 
 
 def lay_out_weights(network: Any) -> None:
@@ -26,11 +27,16 @@ def lay_out_weights(network: Any) -> None:
     known = packing.suits(network) or network.config.model_type in ("t5", "longt5")
     if not (known and network.device.type == "cpu" and torch.backends.mkldnn.is_available()):
         return
-    head = network.get_output_embeddings()
+    head, four_bit = network.get_output_embeddings(), _small_four_bit_layers(network)
     for layer in network.requires_grad_(False).modules():
-        if type(layer) not in (torch.nn.Linear, Conv1D) or (layer is head and not network.can_generate()):
+        if layer in four_bit:
+            weight = _expanded(layer)
+        elif type(layer) is Conv1D:
+            weight = layer.weight.T.contiguous()
+        elif type(layer) is torch.nn.Linear and (layer is not head or network.can_generate()):
+            weight = layer.weight
+        else:
             continue
-        weight = layer.weight.T.contiguous() if isinstance(layer, Conv1D) else layer.weight
         blocked = torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS)
         layer.forward = partial(_blocked_linear, blocked, layer.bias)
         if layer is not head:
@@ -43,21 +49,30 @@ def _blocked_linear(weight: Tensor, bias: Tensor | None, states: Tensor) -> Tens
     return torch.ops.mkldnn._linear_pointwise(states, weight, bias, "none", [], "")
 
 
-def quicken_dropout(network: Any) -> None:
-    """PyTorch draws a random number for each unit, on one core. Here a draw serves four units."""
+def _small_four_bit_layers(network: Any) -> set[Any]:
+    """A CPU unpacks 4-bit weights at every use. A small model has room to do it once."""
+    layers = {layer for layer in network.modules() if hasattr(layer, "quant_storage")}
+    small = sum(layer.in_features * layer.out_features for layer in layers) <= _MAX_EXPANDED_WEIGHTS
+    return layers if small else set()
+
+
+def _expanded(layer: Any) -> Tensor:
+    from bitsandbytes.functional import dequantize_4bit
+
+    return dequantize_4bit(layer.weight.data, layer.weight.quant_state).float()
+
+
+def quicken_training(network: Any) -> None:
     import torch
 
+    if network.device.type != "cpu":
+        return
+    for layer in _small_four_bit_layers(network):
+        layer.forward = partial(torch.nn.functional.linear, weight=_expanded(layer), bias=layer.bias)
     for layer in network.modules():
-        if type(layer) is torch.nn.Dropout and 0 < layer.p < 1 and network.device.type == "cpu":
-            layer.forward = partial(_dropout, layer)
+        if type(layer) is torch.nn.Dropout:
+            layer.forward = partial(_dropout_layer, layer)
 
 
-def _dropout(layer: Any, states: Tensor) -> Tensor:
-    import torch
-
-    if not layer.training:
-        return states
-    draws = torch.empty(states.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
-    levels = draws.view(torch.int16)[: states.numel()].view(states.shape).to(states.dtype)
-    dropped = min(round(layer.p * _DROPOUT_LEVELS), _DROPOUT_LEVELS - 1)
-    return states * levels.ge_(dropped - _DROPOUT_LEVELS // 2).mul_(_DROPOUT_LEVELS / (_DROPOUT_LEVELS - dropped))
+def _dropout_layer(layer: Any, states: Tensor) -> Tensor:
+    return dropout(states, layer.p if layer.training else 0)

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
+from nuruk.dropout import dropout
+
 if TYPE_CHECKING:
     from torch import Tensor
 
@@ -40,20 +42,27 @@ def call(network: Any, attend: Attention, **inputs: Any) -> Any:
 
 
 class Layout:
-    """Where each token of a packed sequence sits in the right-padded batch that `real` masks."""
+    """Where each token of a packed sequence sits in the right-padded batch that `real` masks.
 
-    def __init__(self, real: Tensor) -> None:
+    With `causal_ids`, rows that begin alike hold that beginning once, since its states are the same in each.
+    """
+
+    def __init__(self, real: Tensor, causal_ids: Tensor | None = None) -> None:
         self.real = real.bool()
-        self.rows, self.positions = self.real.nonzero(as_tuple=True)
+        own = self.real
+        self.index = (own.flatten().cumsum(0) - 1).view(own.shape)
+        if causal_ids is not None:
+            own, self.index = _merge_beginnings(causal_ids, self.real)
+        self.rows, self.positions = own.nonzero(as_tuple=True)
         self.places = self.rows * real.shape[1] + self.positions
 
     def pack(self, padded: Tensor) -> Tensor:
         return padded.flatten(0, 1).index_select(0, self.places)[None]
 
-    def _spread(self, states: Tensor) -> Tensor:
-        tokens = states[0].transpose(0, 1)
-        padded = tokens.new_zeros(self.real.numel(), *tokens.shape[1:]).index_copy_(0, self.places, tokens)
-        return padded.unflatten(0, self.real.shape).transpose(1, 2)
+    def spread(self, states: Tensor) -> Tensor:
+        """Attention's states as rows × heads × positions × width. Padding repeats some real token."""
+        tokens = states[0].transpose(0, 1).index_select(0, self.index.flatten())
+        return tokens.unflatten(0, self.real.shape).transpose(1, 2)
 
     def attend(
         self,
@@ -69,9 +78,13 @@ class Layout:
         import torch
         from transformers.integrations.sdpa_attention import sdpa_attention_forward
 
-        query, key, value = map(self._spread, (query, key, value))
+        query, key, value = map(self.spread, (query, key, value))
         # Under a causal mask no token sees the padding, which comes after it.
         visible = None if module.is_causal else self.real[:, None, None]
+        if visible is not None and options.get("dropout") and query.device.type == "cpu":
+            # The fused kernel has no dropout there.
+            scores = (query * options["scaling"] @ key.mT).masked_fill_(~visible, -torch.inf)
+            return self.pack((dropout(scores.softmax(-1), options["dropout"]) @ value).transpose(1, 2)), None
         if opening:
             key, value = (
                 torch.cat([shared.expand(len(own), -1, -1, -1), own], dim=2)
@@ -81,10 +94,24 @@ class Layout:
         return self.pack(sdpa_attention_forward(module, query, key, value, visible, **options)[0]), None
 
 
+def _merge_beginnings(ids: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
+    """Which tokens are the first with their history, and each token's place among those."""
+    places: dict[tuple[int, int], int] = {}
+    first, index = [], []
+    for row, length in zip(ids.tolist(), real.sum(1).tolist(), strict=True):
+        place = -1
+        for position, token in enumerate(row):
+            first.append(position < length and (place, token) not in places)
+            if position < length:
+                place = places.setdefault((place, token), len(places))
+            index.append(place)
+    return real.new_tensor(first).view(real.shape), ids.new_tensor(index).view(real.shape)
+
+
 def logits_at(network: Any, inputs: dict[str, Tensor], wanted: Tensor, words: list[int] | None) -> Tensor:
     """One row of logits for each true position of `wanted`; with `words`, only those columns."""
-    layout = Layout(inputs["attention_mask"])
-    chosen = layout.pack(wanted)[0].nonzero()[:, 0]
+    layout = Layout(inputs["attention_mask"], inputs["input_ids"] if network.can_generate() else None)
+    chosen = layout.index[wanted]
     head = network.get_output_embeddings()
     with ExitStack() as hooks:
 

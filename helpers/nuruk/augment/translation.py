@@ -8,7 +8,7 @@ import pandas as pd
 
 from nuruk import llm, text
 
-_MAX_NEW_TOKENS = 200
+MAX_NEW_TOKENS = 200
 _MAX_WORDS = 60  # a longer sentence is translated in parts, so that none is cut
 _LAYOUT = r"\s*\n\s*|\s*(?<!\w)_+(?!\w)\s*"  # line breaks, and the blanks in exam questions
 PLAIN = re.compile(f"({_LAYOUT})")
@@ -49,7 +49,7 @@ class Translator:
         """Translate documents that are in pieces. One is None if any of its sentences failed or ran on."""
         sentences = list(dict.fromkeys(piece for parts in documents for piece, wanted in parts if wanted))
         asked = [self.request.format(text=sentence) for sentence in sentences]
-        replies = self.model.generate(asked, max_new_tokens=_MAX_NEW_TOKENS, temperature=0)
+        replies = self.model.generate(asked, max_new_tokens=MAX_NEW_TOKENS, temperature=0)
         done = {
             sentence: translated
             for sentence, translated, reply in zip(sentences, llm.texts_of(replies), replies, strict=True)

@@ -6,7 +6,8 @@ from typing import Any
 
 from nuruk import batching, keys, models, packing
 from nuruk.llm import formatting
-from nuruk.llm.decoding import Row, decode
+from nuruk.llm.choice import Row
+from nuruk.llm.decoding import decode
 from nuruk.llm.shared_opening import shared_length
 from nuruk.llm.types import Deliver, Reply, Request, Sampling, failure
 

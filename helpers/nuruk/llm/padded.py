@@ -1,12 +1,19 @@
 """A batch in transformers' own cache, which serves seq2seq models and any causal architecture."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from nuruk import batching
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 
 class Padded:
     """`logits` are for each row's next token."""
+
+    takes_guesses = False
 
     def __init__(self, network: Any, prompts: list[list[int]], pad_id: int) -> None:
         self.network = network
@@ -21,7 +28,7 @@ class Padded:
         output = self.network(**inputs, use_cache=True)
         self.inputs, self.logits = {**inputs, "cache": output.cache}, output.logits[:, -1]
 
-    def advance(self, kept: list[int], tokens: list[int]) -> None:
+    def advance(self, kept: list[int], written: list[list[int]], guesses: list[list[int]]) -> None:
         import torch
 
         inputs, mask = self.inputs, self.inputs["attention_mask"]
@@ -29,8 +36,8 @@ class Padded:
         select: Any = slice(None)
         if sources != list(range(len(mask))):
             select = mask.new_tensor(sources)
-            inputs["cache"].reorder_cache(select)
-        newest = mask.new_tensor(tokens)[:, None]
+            _keep_rows(inputs["cache"], select)
+        newest = mask.new_tensor([tokens[-1:] for tokens in written])
         if self.network.config.is_encoder_decoder:
             changed = {
                 "encoder_outputs": (inputs["encoder_outputs"][0][select],),
@@ -46,12 +53,35 @@ class Padded:
         self._run(inputs | changed)
 
 
+def _keep_rows(cache: Any, sources: Tensor) -> None:
+    """Like `reorder_cache`, which copies every row even when one has moved."""
+    import torch
+    import transformers
+
+    both = isinstance(cache, transformers.EncoderDecoderCache)
+    layers = cache.self_attention_cache.layers + cache.cross_attention_cache.layers if both else []
+    if not layers or any(layer.keys is None or len(layer.keys) < len(sources) for layer in layers):
+        cache.reorder_cache(sources)
+        return
+    moved = (sources != torch.arange(len(sources), device=sources.device)).nonzero()[:, 0]
+    for layer in layers:
+        for memory in (layer.keys, layer.values):
+            memory[moved] = memory[sources[moved]]
+        layer.keys, layer.values = layer.keys[: len(sources)], layer.values[: len(sources)]
+
+
 def _start_seq2seq(network: Any, prompts: list[list[int]], pad_id: int) -> dict[str, Any]:
-    batch = batching.collate([{"input_ids": prompt} for prompt in prompts], pad_id, network.device)
+    from torch.nn.utils.rnn import pad_sequence
+
+    # The encoder takes fewer rows at a time than the decoder, so it can do with less padding.
+    states: dict[int, Tensor] = {}
+    for part in batching.by_length(list(map(len, prompts)), batching.token_budget(network)):
+        batch = batching.collate([{"input_ids": prompts[row]} for row in part], pad_id, network.device)
+        states.update(zip(part, network.get_encoder()(**batch).last_hidden_state, strict=True))
     first = [[network.generation_config.decoder_start_token_id]] * len(prompts)
     return {
-        "encoder_outputs": (network.get_encoder()(**batch).last_hidden_state,),
-        "attention_mask": batch["attention_mask"],
+        "encoder_outputs": (pad_sequence([states[row] for row in range(len(prompts))], batch_first=True),),
+        "attention_mask": batching.pad([[1] * len(prompt) for prompt in prompts], 0, network.device),
         "decoder_input_ids": batching.pad(first, pad_id, network.device),
     }
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING, Any
 
 from nuruk import batching, packing
@@ -19,7 +19,9 @@ def shared_length(prompts: Sequence[list[int]]) -> int:
 
 
 class SharedOpening:
-    """`logits` are for each row's next token. A row's own keys and values are written in place."""
+    """`logits` follow each row's newest token and guesses. Its own keys and values are written in place."""
+
+    takes_guesses = True
 
     def __init__(self, network: Any, prompts: list[list[int]], limit: int) -> None:
         import torch
@@ -35,14 +37,18 @@ class SharedOpening:
         first: dict[tuple[int, ...], int] = {}
         sources = [first.setdefault(tuple(prompt), row) for row, prompt in enumerate(prompts)]
         distinct, logits = list(first.values()), {}
-        for part in batching.by_total([self.lengths[row] for row in distinct], batching.token_budget(network)):
+        for part in batching.by_total(
+            [self.lengths[row] for row in distinct], batching.token_budget(network)
+        ):
             rows = [distinct[index] for index in part]
             found = self._read_endings(rows, [prompts[row][self.shared :] for row in rows])
             logits.update(zip(rows, found, strict=True))
         self.logits = torch.stack([logits[source] for source in sources])
         self._copy_rows(sources)
 
-    def _run(self, attend: packing.Attention, tokens: Tensor, positions: Tensor, last: Tensor | int) -> Tensor:
+    def _run(
+        self, attend: packing.Attention, tokens: Tensor, positions: Tensor, last: Tensor | int
+    ) -> Tensor:
         inputs = {"input_ids": tokens, "position_ids": positions[None], "logits_to_keep": last}
         return packing.call(self.network, attend, **inputs).logits[0]
 
@@ -78,38 +84,54 @@ class SharedOpening:
     def _copy_rows(self, sources: list[int]) -> None:
         for row, source in enumerate(sources):
             if row != source:
-                for pair in self.own.values():
-                    for memory in pair:
-                        memory[row, :, : self.lengths[source]] = memory[source, :, : self.lengths[source]]
+                for memory in chain.from_iterable(self.own.values()):
+                    memory[row] = memory[source]
         self.lengths = [self.lengths[source] for source in sources]
 
-    def advance(self, kept: list[int], tokens: list[int]) -> None:
+    def advance(self, kept: list[int], written: list[list[int]], guesses: list[list[int]]) -> None:
+        """Read each kept row's newest token and its guesses. A wrong guess is later written over."""
         import torch
 
         self._copy_rows(kept)
-        count, width, device = len(kept), max(self.lengths) + 1, self.network.device
-        rows, positions = torch.arange(count, device=device), torch.tensor(self.lengths, device=device)
-        unwritten = (torch.arange(width, device=device) > positions[:, None])[:, None, None]
+        fed = [
+            {"input_ids": [tokens[-1], *guessed]} for tokens, guessed in zip(written, guesses, strict=True)
+        ]
+        batch = batching.collate(fed, 0, self.network.device)
+        layout = packing.Layout(batch["attention_mask"])
+        starts = [length + len(tokens) - 1 for length, tokens in zip(self.lengths, written, strict=True)]
+        count = torch.arange(self.room, device=self.network.device)
+        places = count.new_tensor(starts)[:, None] + count[: layout.real.shape[1]]
+        positions = layout.pack(places)[0]
+        width = int(positions.max()) + 1
+        unseen = (count[:width] > places[..., None])[:, None, None]
 
         def attend(layer: Any, query: Tensor, key: Tensor, value: Tensor, _: Any, **options: Any) -> Any:
-            self._write(layer, rows, positions, key, value)
-            own = [memory[:count, :, :width] for memory in self.own[layer]]
-            scale = options.get("scaling") or query.shape[-1] ** -0.5
-            return _attend_once(query * scale, self.opening[layer], own, unwritten), None
+            self._write(layer, layout.rows, positions, key, value)
+            own = [memory[: len(kept), :, :width] for memory in self.own[layer]]
+            query = layout.spread(query) * (options.get("scaling") or query.shape[-1] ** -0.5)
+            return layout.pack(_attend_in_two_parts(query, self.opening[layer], own, unseen)), None
 
-        self.logits = self._run(attend, rows.new_tensor([tokens]), self.shared + positions, 0)
-        self.lengths = [length + 1 for length in self.lengths]
+        self.logits = self._run(attend, layout.pack(batch["input_ids"]), self.shared + positions, 0)
 
 
-def _attend_once(query: Tensor, opening: Sequence[Tensor], own: Sequence[Tensor], unwritten: Tensor) -> Tensor:
-    """One query a row, over the opening and the row's own tokens, without copying the opening for each."""
+def _attend_in_two_parts(
+    query: Tensor, opening: Sequence[Tensor], own: Sequence[Tensor], unseen: Tensor
+) -> Tensor:
+    """Attention over the opening and each row's own tokens, without copying the opening for each row."""
     import torch
 
-    # Rows, key heads, the query heads that share a key head, width.
-    query = query[0].transpose(0, 1).unflatten(1, (own[0].shape[1], -1))
-    on_opening = torch.einsum("rkqd,ktd->rkqt", query, opening[0][0])
-    on_own = (query @ own[0].mT).masked_fill_(unwritten, -torch.inf)
+    rows, heads, length, width = query.shape
+    key_heads = own[0].shape[1]
+
+    def times_opening(left: Tensor, right: Tensor) -> Tensor:
+        product = left.transpose(0, 1).flatten(1, 2) @ right[0]
+        return product.unflatten(1, (rows, -1)).transpose(0, 1)
+
+    # The query heads that share a key head go side by side.
+    query = query.reshape(rows, key_heads, -1, width)
+    on_opening, on_own = times_opening(query, opening[0].mT), query @ own[0].mT
+    on_own.unflatten(2, (-1, length)).masked_fill_(unseen, -torch.inf)
     weights = torch.cat([on_opening, on_own], dim=-1).softmax(-1)
     to_opening, to_own = weights.split([on_opening.shape[-1], on_own.shape[-1]], dim=-1)
-    mixed = to_own @ own[1] + torch.einsum("rkqt,ktd->rkqd", to_opening, opening[1][0])
-    return mixed.flatten(1, 2)[None]
+    mixed = (to_own @ own[1]).add_(times_opening(to_opening, opening[1]))
+    return mixed.view(rows, heads, length, width).transpose(1, 2)

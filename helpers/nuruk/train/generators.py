@@ -11,14 +11,8 @@ from nuruk.errors import NurukError
 from nuruk.llm import formatting
 from nuruk.llm.types import Message, Prompt, as_messages
 from nuruk.steps import saved_folder
+from nuruk.train.adapters import Lora, add_in_place, with_adapter
 from nuruk.train.loop import Recipe, fit, seed_everything
-
-
-@dataclass(frozen=True)
-class Lora:
-    rank: int = 8
-    alpha: int = 16
-    dropout: float = 0.05
 
 
 @dataclass(frozen=True)
@@ -66,6 +60,17 @@ def encode(
     return {"input_ids": prompt + target[:-1], "labels": labels}, kept != messages
 
 
+def trainable(model: models.Model, lora: Lora | None, seed: int) -> Any:
+    seed_everything(seed)
+    network = models.load(model, "generator", training=True)
+    if lora is None:
+        return network.float()
+    if not model.adapter:
+        network = with_adapter(network, lora)
+    add_in_place(network)
+    return network
+
+
 @saved_folder
 def _tune(
     folder: Path,
@@ -75,8 +80,7 @@ def _tune(
     recipe: Recipe,
     lora: Lora | None,
 ) -> None:
-    seed_everything(recipe.seed)
-    network, tokenizer = models.load(model, "generator", training=True), models.tokenizer(model)
+    network, tokenizer = trainable(model, lora, recipe.seed), models.tokenizer(model)
     seq2seq = network.config.is_encoder_decoder
     max_length = min(recipe.max_length, models.window(model, network))
     encoded = [
@@ -86,10 +90,6 @@ def _tune(
     fitting = [item for item in encoded if item]
     if encoded and not fitting:
         raise NurukError(f"No row fits in {max_length} tokens.")
-    if lora is None:
-        network = network.float()
-    elif not model.adapter:
-        network = _with_adapter(network, lora)
     losses = fit(network, tokenizer.pad_token_id, [row for row, _ in fitting], recipe, f"tuning {model.name}")
     if lora:
         network.save_pretrained(folder, save_embedding_layers=False)
@@ -99,17 +99,3 @@ def _tune(
     shortened = sum(was_shortened for _, was_shortened in fitting)
     record = {"losses": losses, "shortened": shortened, "skipped": len(encoded) - len(fitting)}
     (folder / "training.json").write_text(json.dumps(record), encoding="utf-8")
-
-
-def _with_adapter(network: Any, lora: Lora) -> Any:
-    import peft
-
-    config = peft.LoraConfig(
-        r=lora.rank,
-        lora_alpha=lora.alpha,
-        lora_dropout=lora.dropout,
-        target_modules="all-linear",
-        # GPT-2 keeps its matrices transposed.
-        fan_in_fan_out=any(type(module).__name__ == "Conv1D" for module in network.modules()),
-    )
-    return peft.get_peft_model(network, config)

@@ -108,7 +108,7 @@ def fit(
 
     batches = shuffled_batches(len(rows), recipe.batch_size, recipe.seed)
     losses = (parts([rows[index] for index in batch]) for batch in batches)
-    cpu.quicken_dropout(network)
+    cpu.quicken_training(network)
     with used_rows_only(network, rows, pad_id):
         history = optimise(network.train().parameters(), losses, recipe, description)
     network.eval()
