@@ -48,7 +48,7 @@ def contest(size: int, tuning: bool) -> Contest:
         )
         # The default page is longer than the shared opening, which would then not be shared.
         paging = transformers.ContinuousBatchingConfig(
-            page_size=16, num_blocks=1024, max_requests_per_batch=requests, max_batch_tokens=256
+            page_size=16, num_blocks=1024, max_requests_per_batch=requests, max_batch_tokens=128
         )
 
         def run() -> list[str]:

@@ -71,7 +71,7 @@ def quicken_training(network: Any) -> None:
         layer.forward = partial(torch.nn.functional.linear, weight=_expanded(layer), bias=layer.bias)
     for layer in network.modules():
         if type(layer) is torch.nn.Dropout:
-            layer.forward = partial(_dropout_layer, layer)
+            layer.forward = partial(_dropout_layer, layer)  # type: ignore[method-assign]
 
 
 def _dropout_layer(layer: Any, states: Tensor) -> Tensor:

@@ -14,6 +14,7 @@ class Padded:
     """`logits` are for each row's next token."""
 
     takes_guesses = False
+    logits: Tensor
 
     def __init__(self, network: Any, prompts: list[list[int]], pad_id: int) -> None:
         self.network = network

@@ -36,7 +36,8 @@ class SharedOpening:
         # Several samples of one prompt share its first pass.
         first: dict[tuple[int, ...], int] = {}
         sources = [first.setdefault(tuple(prompt), row) for row, prompt in enumerate(prompts)]
-        distinct, logits = list(first.values()), {}
+        distinct = list(first.values())
+        logits: dict[int, Tensor] = {}
         for part in batching.by_total(
             [self.lengths[row] for row in distinct], batching.token_budget(network)
         ):
@@ -70,9 +71,9 @@ class SharedOpening:
         layout = packing.Layout(batch["attention_mask"])
         owners = layout.rows.new_tensor(rows)[layout.rows]
 
-        def attend(layer: Any, query: Tensor, key: Tensor, value: Tensor, *rest: Any, **options: Any) -> Any:
+        def attend(layer: Any, query: Tensor, key: Tensor, value: Tensor, _: Any, **options: Any) -> Any:
             self._write(layer, owners, layout.positions, key, value)
-            return layout.attend(layer, query, key, value, *rest, opening=self.opening[layer], **options)
+            return layout.attend(layer, query, key, value, None, self.opening[layer], **options)
 
         last = layout.real.sum(1).cumsum(0) - 1
         return self._run(attend, layout.pack(batch["input_ids"]), self.shared + layout.positions, last)
