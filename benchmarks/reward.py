@@ -31,8 +31,7 @@ def contest(size: int, tuning: bool) -> Contest:
         return lambda: soft_q.raw_rewards(soft_q.gaps(probabilities(list(rows.text)), labels)).mean(1)
 
     def ours() -> Callable[[], Any]:
-        network = models.resident(task.model, "masked")
-        return rewards(lambda texts: task.probabilities(network, prompts, texts))
+        return rewards(lambda texts: torch.tensor(score.label_probabilities(task, prompts, texts)))
 
     def filled(prompt: str, texts: list[str]) -> list[str]:
         return [f"{text} {prompt} {tokenizer.mask_token} ." for text in texts]

@@ -121,6 +121,22 @@ def test_few_shot_sets(mirror, name, test_rows):
     assert all(isinstance(sentence, str) for sentence in rows.text)
 
 
+@pytest.mark.parametrize(("name", "labels"), [("nsmc", 2), ("ag_news", 4)])
+def test_other_labelled_sets_are_drawn_in_the_same_shape(mirror, name, labels):
+    rows = data.as_few_shot(data.load(name))
+    train, dev, test = (data.few_shot_part(rows, split, 2) for split in ("train", "dev", "test"))
+    assert list(train.label.value_counts()) == list(dev.label.value_counts()) == [16] * labels
+    assert pd.concat([train, dev, test.drop_duplicates("text")]).text.is_unique
+    assert set(train.text) != set(data.few_shot_part(rows, "train", 0).text)
+    assert len(test) > 6000
+    assert test.text.str.strip().all()
+
+
+def test_a_set_too_small_to_draw_from_is_refused():
+    with pytest.raises(NurukError, match="over 32 rows"):
+        data.as_few_shot(data.load("starter/weather.en"))
+
+
 def test_public_dialogues(mirror):
     chats = data.load("dailydialog").turns
     assert chats.map(" ".join).is_unique

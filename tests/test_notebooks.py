@@ -18,7 +18,7 @@ EXPECTED = {
     "02": ("table6", {"original", "generated", "both", "real"}),
     "03": ("table4", {"untuned", "tuned"}),
     "04": ("table2", {"original", "control", "llm1", "llm2", "llm3", "parallel", "sequential", "real"}),
-    "05": ("table1", {"manual", "guided"}),
+    "05": ("table1", {"manual", "rlprompt", "control", "guided", "calibrated", "probed", "best"}),
 }
 
 
@@ -61,6 +61,11 @@ def test_a_notebook_writes_its_results_and_a_rerun_loads_no_model(number, tmp_pa
     run(tmp_path, number)
     pd.testing.assert_frame_equal(pd.read_csv(figures / f"{number}_results.csv"), results)
     assert json.loads(record.read_text())["hardware"]["devices"] == []
+
+
+def test_beyond_false_ends_a_notebook_well_after_the_papers_comparison(tmp_path):
+    results = pd.read_csv(run(tmp_path, "05", "-p", "beyond", "false") / "05_results.csv")
+    assert set(results.arm) == {"manual", "rlprompt", "control", "guided"}
 
 
 def test_every_llm_role_can_be_a_server_whose_key_is_saved_nowhere(tmp_path, home, server, monkeypatch):

@@ -29,5 +29,10 @@ paraphrases: 2
 
 search_steps: 2
 prompts_per_step: 2
-sentences_per_step: 2
+sentences_per_step: 4
+screen_sentences: 2
 shortlist: 2
+suggestions: 1
+best_prompts: 1
+beyond_test_size: 4
+transfer_model: distilbert/distilgpt2

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from nuruk import evaluate, models, score, train
+from nuruk import evaluate, models, train
 
 Arm = TypeVar("Arm")
 
@@ -62,15 +62,17 @@ def compare_classifiers(
     return compare(arms, measure, seeds, dataset=dataset, size=size)
 
 
-def prompt_rows(task: score.Cloze, prompt: str, rows: pd.DataFrame) -> pd.DataFrame:
-    """Classify `rows` with a prompt. `confidence` is the probability of the right label."""
-    probabilities = np.array(score.label_probabilities(task, [prompt], list(rows.text))[0])
-    scores = evaluate.classification_rows(probabilities.argmax(1), rows.label)
-    return scores.assign(confidence=probabilities[np.arange(len(rows)), rows.label])
+def compare_scorers(
+    arms: Mapping[str, Callable[[int], np.ndarray]],
+    test: pd.DataFrame,
+    seeds: int,
+    *,
+    dataset: str,
+    size: int,
+) -> pd.DataFrame:
+    """Each arm, given a seed, scores every label of every test row; the highest is its answer."""
 
+    def measure(scorer: Callable[[int], np.ndarray], seed: int) -> pd.DataFrame:
+        return evaluate.classification_rows(scorer(seed).argmax(1), test.label)
 
-def best_prompt(task: score.Cloze, prompts: Sequence[str], rows: pd.DataFrame) -> str:
-    """The most accurate prompt on `rows`, which must not be test rows; confidence breaks ties."""
-    return max(
-        prompts, key=lambda prompt: tuple(prompt_rows(task, prompt, rows)[["accuracy", "confidence"]].mean())
-    )
+    return compare(arms, measure, seeds, dataset=dataset, size=size)

@@ -88,6 +88,25 @@ def tokenizer(model: Model) -> Any:
     return loaded
 
 
+def start_token(model: Model) -> int:
+    """The token that stands before a document."""
+    start = tokenizer(model).bos_token_id
+    return tokenizer(model).eos_token_id if start is None else start
+
+
+@cache
+def language_head(model: Model) -> Head:
+    """How the model fills a blank: from both sides, or as the next word."""
+    import transformers
+
+    config = transformers.AutoConfig.from_pretrained(
+        model.source, revision=model.hub_revision, trust_remote_code=False
+    )
+    if config.is_encoder_decoder:
+        raise NurukError(f"{model.name} is a seq2seq model; a masked or a left-to-right one is needed here.")
+    return "masked" if type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING else "generator"
+
+
 def window(model: Model, network: Any) -> int:
     """The most tokens that the model reads at once."""
     config = network.config.get_text_config()

@@ -32,8 +32,10 @@ def saved(step: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     @wraps(step)
     def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         key, kept = key_of(*args, **kwargs), store.current()
-        if kept.get(key) is None:
-            kept.add(key, step(*args, **kwargs))
+        if (value := kept.get(key)) is not None:
+            return value
+        kept.add(key, step(*args, **kwargs))
+        # Read back, so that a first run sees what a rerun will.
         return kept.get(key)
 
     return run

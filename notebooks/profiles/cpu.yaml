@@ -39,3 +39,10 @@ intent_epochs: 20
 
 # 05
 sentiment_data: [sst-2, mr, cr]
+search_steps: 24
+prompts_per_step: 16
+sentences_per_step: 32
+beyond: false
+suggestions: 8
+korean_data: nsmc
+beyond_test_size: 400

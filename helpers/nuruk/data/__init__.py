@@ -2,10 +2,11 @@
 
 from nuruk.data.catalogue import check, checksums, load
 from nuruk.data.export import export_splits
-from nuruk.data.labelled import few_shot_part
+from nuruk.data.labelled import as_few_shot, few_shot_part
 from nuruk.data.splits import balanced, near_duplicates, sample_groups, split, without_leaks
 
 __all__ = [
+    "as_few_shot",
     "balanced",
     "check",
     "checksums",

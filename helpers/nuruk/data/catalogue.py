@@ -28,6 +28,7 @@ _PUBLIC: dict[str, Callable[[list[Path]], pd.DataFrame]] = {
     "sst-2": labelled.few_shot,
     "mr": labelled.few_shot,
     "cr": labelled.few_shot,
+    "nsmc": labelled.nsmc,
 }
 _STARTER_SHAPES = {"dialogues": dialogues.with_spans, "reviews": labelled.as_few_shot}
 

@@ -58,12 +58,37 @@ def few_shot_part(rows: pd.DataFrame, split: str, seed: int) -> pd.DataFrame:
     return rows[(rows.split == split) & rows.draw.isin([0, DRAWS[seed]])]
 
 
-def as_few_shot(rows: pd.DataFrame) -> pd.DataFrame:
-    """Starter reviews in the shape of `few_shot`."""
-    size = _SHOTS * rows.label.nunique()
+def as_few_shot(rows: pd.DataFrame, test: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Any labelled set in the shape of `few_shot`. Without `test`, what no draw takes is the test set."""
+    if "draw" in rows:
+        return rows
+    if not {"label", "target"} & set(rows):
+        raise NurukError("This data set has no labels.")
+    rows = (rows if "label" in rows else rows.rename(columns={"target": "label"}))[["text", "label"]]
+    counts = rows.label.value_counts()
+    if counts.min() <= 2 * _SHOTS:
+        raise NurukError(
+            f"Every label needs over {2 * _SHOTS} rows, and {counts.idxmin()!r:.60} has {counts.min()}."
+        )
+    size = _SHOTS * len(counts)
+    # A small set has only enough rows for the draws to divide the same ones in different ways.
+    pool = 2 * size * (len(DRAWS) if counts.min() >= 4 * _SHOTS * len(DRAWS) else 1)
     ordered = balanced(rows, "label", seed=0)
-    parts = [ordered[2 * size :].assign(split="test", draw=0)]
+    parts = [(ordered[pool:] if test is None else test).assign(split="test", draw=0)]
     for draw in DRAWS:
-        drawn = balanced(ordered[: 2 * size], "label", seed=draw)
+        drawn = balanced(ordered[:pool], "label", seed=draw, size=2 * size)
         parts += [drawn[:size].assign(split="train", draw=draw), drawn[size:].assign(split="dev", draw=draw)]
     return pd.concat(parts, ignore_index=True)
+
+
+def nsmc(files: list[Path]) -> pd.DataFrame:
+    """In the shape of `few_shot`, without blank or repeated reviews, and with no test review in a draw."""
+    test, train = (
+        table(file, sep="\t")
+        .rename(columns={"document": "text"})
+        .astype({"label": int})
+        .loc[lambda rows: rows.text.str.strip() != "", ["text", "label"]]
+        .drop_duplicates("text")
+        for file in sorted(files)
+    )
+    return as_few_shot(train[~train.text.isin(test.text)], test)

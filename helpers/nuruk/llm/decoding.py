@@ -18,8 +18,8 @@ from nuruk.llm.shared_opening import SharedOpening
 from nuruk.llm.types import Sampling
 
 # A step with few rows spends its time reading the weights, so some more tokens cost little.
-_GUESSES_A_STEP = 24
-_GUESSES_A_ROW = 5
+_GUESSES_A_STEP = 16
+_GUESSES_A_ROW = 8
 
 
 def decode(

@@ -1,4 +1,4 @@
-"""The two kinds of figure."""
+"""The kinds of figure."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def _canvas(width: float, height: float, panels: int) -> tuple[Figure, Any]:
+def _canvas(width: float, height: float, panels: int, rows: int = 1) -> tuple[Figure, Any]:
     from matplotlib.figure import Figure
 
     style.apply()
     figure = Figure((width, height), layout="constrained")
-    return figure, figure.subplots(1, panels, squeeze=False)[0]
+    return figure, figure.subplots(rows, panels, squeeze=False).flatten()
 
 
 def plot_arms(intervals: pd.DataFrame, title: str) -> Figure:
@@ -40,9 +40,30 @@ def plot_lines(rows: pd.DataFrame, x: str, y: str, title: str, hue: str | None =
     import seaborn
 
     figure, (axis,) = _canvas(7, 3.6, 1)
-    seaborn.lineplot(rows, x=x, y=y, hue=hue, marker="o", markersize=4, seed=0, n_boot=200, ax=axis)
+    palette = {arm: style.colour(arm) for arm in rows.arm.unique()} if hue == "arm" else None
+    seaborn.lineplot(
+        rows, x=x, y=y, hue=hue, palette=palette, marker="o", markersize=4, seed=0, n_boot=200, ax=axis
+    )
     if hue:
         seaborn.move_legend(axis, "upper left", bbox_to_anchor=(1, 1), frameon=False)
     axis.xaxis.get_major_locator().set_params(integer=True)
+    figure.suptitle(title)
+    return figure
+
+
+def plot_words(words: pd.DataFrame, title: str) -> Figure:
+    """Each `word`'s `probability`, in a row of panels for each `arm` and a column for each `position`."""
+    figure, axes = _canvas(9, 2.2 * words.arm.nunique() + 0.6, words.position.nunique(), words.arm.nunique())
+    for axis, ((arm, position), rows) in zip(
+        axes, words.groupby(["arm", "position"], sort=False), strict=True
+    ):
+        axis.barh(range(len(rows)), rows.probability, color=style.colour(arm))
+        axis.set_yticks(range(len(rows)), map(repr, rows.word))
+        axis.set(
+            title=f"{arm}, token {position}",
+            xlabel="probability",
+            ylabel="word",
+            ylim=(len(rows) - 0.5, -0.5),
+        )
     figure.suptitle(title)
     return figure

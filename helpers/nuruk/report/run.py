@@ -7,6 +7,7 @@ import json
 import os
 import platform
 import time
+import warnings
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from nuruk import models, paths
+from nuruk import models, paths, progress
 from nuruk.llm.client import totals
 
 if TYPE_CHECKING:
@@ -58,6 +59,13 @@ class Run:
         figure.savefig(picture, format="png", dpi=100)
         self._file(f"{name}.png").write_bytes(picture.getvalue())
         return Image(picture.getvalue(), alt=figure.get_suptitle())
+
+    def stop_unless(self, beyond: bool) -> None:
+        """End the notebook here, as a success. Jupyter and papermill both stop at a `SystemExit`."""
+        if not beyond:
+            progress.say("Stopping here, because `beyond` is false.")
+            warnings.filterwarnings("ignore", "To exit")
+            raise SystemExit
 
     def results(self, results: pd.DataFrame, scores: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Save the measurements, the test rows' scores and the record of the run.

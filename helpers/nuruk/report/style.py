@@ -9,10 +9,11 @@ _COLOURS = {
     "#5f7d95": ("control",),
     "#222222": ("real",),
     "#c8372d": ("filtered", "both", "tuned", "parallel", "guided"),
-    "#e69f00": ("revision", "generated", "sequential"),
-    "#56b4e9": ("llm1",),
+    "#e69f00": ("revision", "generated", "sequential", "rlprompt"),
+    "#56b4e9": ("llm1", "calibrated"),
     "#009e73": ("llm2",),
-    "#0072b2": ("llm3",),
+    "#0072b2": ("llm3", "probed"),
+    "#6a3d9a": ("best",),
 }
 
 

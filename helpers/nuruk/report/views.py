@@ -13,6 +13,15 @@ def pivot(results: pd.DataFrame, index: str | list[str], columns: str | list[str
     return results.pivot_table("value", index, columns, sort=False).rename_axis(columns=None)
 
 
+def mean_and_error(results: pd.DataFrame, index: str, columns: str) -> pd.DataFrame:
+    """Per cent, as the mean over seeds ± its standard error. One seed has none."""
+
+    def cell(values: pd.Series) -> str:
+        return f"{100 * values.mean():.1f}" + (f" ± {100 * values.sem():.1f}" if len(values) > 1 else "")
+
+    return results.pivot_table("value", index, columns, aggfunc=cell, sort=False).rename_axis(columns=None)
+
+
 def beside_paper(results: pd.DataFrame, notebook: str, on: list[str]) -> pd.DataFrame:
     """Our mean next to the figure that the paper prints for the same `on`, where it prints one."""
     printed = pd.read_csv(Path(__file__).with_name("published.csv"), dtype={"notebook": str})

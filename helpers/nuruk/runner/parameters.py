@@ -13,7 +13,16 @@ import yaml
 from nuruk import paths
 from nuruk.errors import NurukError
 
-_MAY_BE_ZERO = ("alpha", "threshold", "first_turn", "no_repeat_ngram_size", "top_k", "temperature")
+_MAY_BE_ZERO = (
+    "alpha",
+    "threshold",
+    "first_turn",
+    "no_repeat_ngram_size",
+    "top_k",
+    "temperature",
+    "screen_sentences",
+    "language_prior",
+)
 
 
 def notebooks() -> dict[str, Path]:

@@ -4,14 +4,18 @@ from nuruk.train.adapters import Lora
 from nuruk.train.encoders import predict_after_tuning, tune_coherence_scorer, tune_tagger
 from nuruk.train.generators import Tuned, tune_generator
 from nuruk.train.loop import Recipe, steps_for
-from nuruk.train.policy import Search, search_prompts
+from nuruk.train.probe import grow_prompts, probe_scores
+from nuruk.train.search import Search, favourite_words, search_prompts
 
 __all__ = [
     "Lora",
     "Recipe",
     "Search",
     "Tuned",
+    "favourite_words",
+    "grow_prompts",
     "predict_after_tuning",
+    "probe_scores",
     "search_prompts",
     "steps_for",
     "tune_coherence_scorer",

@@ -1,142 +1,126 @@
-"""Searching for a prompt: behaviour cloning, then soft Q-learning, of a small MLP on a frozen model."""
+"""The policy of paper 5: a small MLP between a frozen language model and its output layer."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+import copy
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from nuruk import models
 from nuruk.errors import NurukError
-from nuruk.score.cloze import Cloze
-from nuruk.steps import saved
 from nuruk.train import soft_q
-from nuruk.train.loop import Recipe, optimise, seed_everything, shuffled_batches
+from nuruk.train.loop import Recipe, optimise
 
 if TYPE_CHECKING:
     from torch import Tensor
 
 _MLP_WIDTH = 2048
+_TOP_K = 256
 _STATE_SAMPLES = 32
-_CLONING_RATE = 1e-5
 _MAX_CLONING_STEPS = 1000
 
 
-@dataclass(frozen=True)
-class Search:
-    """A step scores `prompts` sampled prompts on `sentences` training sentences.
+class Sample(NamedTuple):
+    """`q` is shaped prompts × positions × vocabulary; `prior` is each token's starting log-probability."""
 
-    Cloning ends when the examples' tokens reach `cloned_probability`; at 1 nothing is left to explore.
-    """
-
-    steps: int
-    prompts: int = 16
-    sentences: int = 32
-    learning_rate: float = 5e-5
-    length: int = 3
-    top_k: int = 256
-    cloned_probability: float = 0.7
-    seed: int = 0
+    tokens: Tensor
+    q: Tensor
+    prior: Tensor
 
 
 class Policy:
-    """Equations 2 and 3, with the frozen model's log-probabilities added to the Q-values.
+    """With a `language_prior` of 0 this is RLPrompt's policy, which starts out almost uniform.
 
-    Without them the untrained policy is uniform, and needs thousands of steps to find words that make sense.
+    Otherwise it starts from that multiple of the language model's logits; the MLP learns what to add.
     """
 
-    def __init__(self, model: models.Model) -> None:
+    def __init__(self, model: models.Model, length: int, language_prior: float) -> None:
         from torch import nn
 
-        self.tokenizer = models.tokenizer(model)
+        if models.language_head(model) != "generator":
+            raise NurukError(f"The policy needs a left-to-right model, and {model.name} is a masked one.")
+        self.length, self.language_prior = length, language_prior
+        self.tokenizer, self.start = models.tokenizer(model), models.start_token(model)
         self.frozen = models.load(model, "generator").float().requires_grad_(False)
         self.head = self.frozen.get_output_embeddings().weight
+        self._states: dict[tuple[int, ...], Tensor] = {}
         width = self.head.shape[1]
         first, last = nn.Linear(width, _MLP_WIDTH), nn.Linear(_MLP_WIDTH, width)
-        nn.init.zeros_(last.weight)
-        nn.init.zeros_(last.bias)
+        for layer in (last,) if language_prior else (first, last):
+            nn.init.xavier_uniform_(layer.weight, gain=1e-4)
+            nn.init.zeros_(layer.bias)
         self.mlp = nn.Sequential(first, nn.ReLU(), last).to(self.head.device)
-        # GPT-2's states share a few huge dimensions. Unless those are scaled away, the MLP cannot tell
-        # states apart, and cloning "It was" yields "It was was".
+        self.mlp_at_start = copy.deepcopy(self.mlp).requires_grad_(False)
         self.centre, self.spread = self.head.new_zeros(width), self.head.new_ones(width)
-        typical = self.states(self.sample(Search(0, prompts=_STATE_SAMPLES))).flatten(0, 1)
-        self.centre, self.spread = typical.mean(0), typical.std(0)
+        if language_prior:
+            # GPT-2's states share a few huge dimensions. Unless those are scaled away, the MLP cannot tell
+            # states apart, and cloning "It was" yields "It was was".
+            self.sample(_STATE_SAMPLES)
+            typical = self.states(list(self._states))
+            self.centre, self.spread = typical.mean(0), typical.std(0).clamp(min=1e-3)
 
-    def states(self, tokens: Tensor) -> Tensor:
-        """The frozen model's state before each position of `tokens`, and after the last."""
-        from torch.nn.functional import pad
-
-        start = self.tokenizer.bos_token_id or self.tokenizer.eos_token_id
-        return self.frozen.base_model(pad(tokens, (1, 0), value=start), use_cache=False).last_hidden_state
-
-    def q_values(self, tokens: Tensor) -> Tensor:
-        states = self.states(tokens)
-        learnt = self.mlp((states - self.centre) / self.spread)
-        return (states @ self.head.T).log_softmax(-1) + learnt @ self.head.T
-
-    def sample(self, search: Search) -> Tensor:
+    def states(self, beginnings: Sequence[tuple[int, ...]]) -> Tensor:
+        """The frozen model's state after each beginning of a prompt."""
         import torch
 
-        tokens = torch.zeros(search.prompts, 0, dtype=torch.long, device=self.head.device)
-        with torch.no_grad():
-            for _ in range(search.length):
-                q = self.q_values(tokens)[:, -1]
-                q[:, self.tokenizer.all_special_ids] = -torch.inf
-                best, words = q.topk(min(search.top_k, q.shape[1]))
-                tokens = torch.cat([tokens, words.gather(1, best.softmax(-1).multinomial(1))], dim=1)
-        return tokens
+        for length in {len(tokens) for tokens in beginnings}:
+            if new := [
+                tokens for tokens in beginnings if len(tokens) == length and tokens not in self._states
+            ]:
+                ids = torch.tensor([[self.start, *tokens] for tokens in new], device=self.head.device)
+                last = self.frozen.base_model(ids, use_cache=False).last_hidden_state[:, -1].clone()
+                self._states.update(zip(new, last, strict=True))
+        return torch.stack([self._states[tokens] for tokens in beginnings])
 
+    def q_values(self, beginnings: Sequence[tuple[int, ...]]) -> tuple[Tensor, Tensor]:
+        """Each next word's Q-value, and the part of it that is the prior."""
+        distinct = list(dict.fromkeys(beginnings))
+        states = self.states(distinct)
+        scaled = (states - self.centre) / self.spread
+        if self.language_prior:
+            at_start = self.mlp_at_start(scaled)
+            prior = soft_q.q_values(self.language_prior * states + at_start, self.head).log_softmax(-1)
+            q = prior + soft_q.q_values(self.mlp(scaled) - at_start, self.head)
+        else:
+            q = soft_q.q_values(self.mlp(scaled), self.head)
+            prior = q.new_zeros(q.shape)
+        rows = [distinct.index(tokens) for tokens in beginnings]
+        return q[rows], prior[rows]
 
-def _cloning(policy: Policy, examples: list[str], search: Search) -> Iterator[list[Tensor]]:
-    import torch
+    def sample(self, count: int) -> Sample:
+        import torch
 
-    encoded = policy.tokenizer(examples, add_special_tokens=False)["input_ids"]
-    shown = [torch.tensor([tokens[: search.length]], device=policy.head.device) for tokens in encoded]
-    while True:
-        parts = [soft_q.cloning_loss(policy.q_values(row[:, :-1]), row) / len(shown) for row in shown]
-        if (-torch.stack(parts).sum()).exp() >= search.cloned_probability:
-            return
-        yield parts
+        tokens = torch.zeros(count, 0, dtype=torch.long, device=self.head.device)
+        values, priors = [], []
+        for _ in range(self.length):
+            q, prior = self.q_values(list(map(tuple, tokens.tolist())))
+            allowed = q.detach().clone()
+            allowed[:, self.tokenizer.all_special_ids] = -torch.inf
+            best, words = allowed.topk(min(_TOP_K, q.shape[1]))
+            chosen = words.gather(1, best.softmax(-1).multinomial(1))
+            tokens = torch.cat([tokens, chosen], dim=1)
+            values.append(q)
+            priors.append(prior.gather(1, chosen))
+        return Sample(tokens, torch.stack(values, dim=1), torch.cat(priors, dim=1))
 
+    def clone(self, examples: Sequence[str], probability: float, learning_rate: float) -> None:
+        """Imitate the examples until each of their tokens has `probability`."""
+        encoded = self.tokenizer(list(examples), add_special_tokens=False)["input_ids"]
+        shown = [(tuple(ids[:at]), token) for ids in encoded for at, token in enumerate(ids[: self.length])]
+        if not shown:
+            raise NurukError("The prompt to clone is empty.")
+        beginnings, tokens = zip(*shown, strict=True)
 
-@saved
-def search_prompts(
-    model: models.Model,
-    task: Cloze,
-    sentences: list[str],
-    labels: list[int],
-    examples: list[str],
-    search: Search,
-) -> list[dict[str, Any]]:
-    """Every prompt tried, with its step, its reward (raw and scaled) and the policy's entropy."""
-    import torch
+        def losses() -> Iterator[list[Tensor]]:
+            while True:
+                q = self.q_values(beginnings)[0]
+                wanted = q.new_tensor(tokens).long()
+                # An easy token, pushed on while a hard one is learnt, would leave no room for its neighbours.
+                unlearnt = soft_q.taken(q.softmax(-1), wanted) < probability
+                if not unlearnt.any():
+                    return
+                yield [soft_q.cloning_loss(q[unlearnt], wanted[unlearnt])]
 
-    if search.prompts < 2:
-        raise NurukError("A step needs at least 2 prompts, because rewards are compared among them.")
-    seed_everything(search.seed)
-    policy, network = Policy(model), models.resident(task.model, "masked")
-    recipe = Recipe(search.steps, search.learning_rate, max_grad_norm=5)
-    if examples:
-        cloning = replace(recipe, steps=_MAX_CLONING_STEPS, learning_rate=_CLONING_RATE)
-        optimise(policy.mlp.parameters(), _cloning(policy, examples, search), cloning, None, schedule=False)
-    tried: list[dict[str, Any]] = []
-
-    def learning() -> Iterator[list[Tensor]]:
-        for step, batch in enumerate(shuffled_batches(len(sentences), search.sentences, search.seed), 1):
-            tokens = policy.sample(search)
-            prompts = [" ".join(policy.tokenizer.decode(row).split()) for row in tokens]
-            distinct = list(dict.fromkeys(prompts))
-            scores = task.probabilities(network, distinct, [sentences[index] for index in batch])
-            gap = soft_q.gaps(scores, torch.tensor([labels[index] for index in batch]))
-            raw = soft_q.raw_rewards(gap[[distinct.index(prompt) for prompt in prompts]])
-            scaled = soft_q.scaled_rewards(raw)
-            q = policy.q_values(tokens[:, :-1])
-            entropy = torch.special.entr(q.detach().softmax(-1)).sum(-1).mean().item()
-            tried.extend(
-                {"step": step, "prompt": prompt, "reward": reward, "scaled": z, "entropy": entropy}
-                for prompt, reward, z in zip(prompts, raw.mean(1).tolist(), scaled.tolist(), strict=True)
-            )
-            yield [soft_q.soft_q_loss(q, tokens, scaled.to(q.device))]
-
-    optimise(policy.mlp.parameters(), learning(), recipe, "soft Q-learning", schedule=False)
-    return tried
+        recipe = Recipe(_MAX_CLONING_STEPS, learning_rate, max_grad_norm=5)
+        optimise(self.mlp.parameters(), losses(), recipe, None, schedule=False)
+        self.mlp_at_start.load_state_dict(self.mlp.state_dict())
