@@ -3,7 +3,7 @@ import warnings
 
 import pandas as pd
 
-from nuruk import report
+from nuruk import progress, report
 
 
 def test_hangul_and_dollar_signs_are_drawn_as_text():
@@ -24,3 +24,15 @@ def test_a_table_of_examples_escapes_its_texts():
     assert "&lt;script&gt;" in page
     assert "<script>" not in page
     assert "<b>" not in page
+
+
+def test_only_the_outermost_progress_bar_shows():
+    with progress.bar("outer", 1) as outer, progress.bar("inner", 1) as inner:
+        assert (outer.disable, inner.disable) == (False, True)
+    with progress.bar("next", 1) as following:
+        assert not following.disable
+
+
+def test_a_mean_has_a_standard_error_only_with_several_seeds():
+    results = pd.DataFrame({"arm": ["a", "a", "b"], "dataset": "d", "value": [0.8, 0.9, 0.5]})
+    assert list(report.mean_and_error(results, "arm", "dataset").d) == ["85.0 ± 5.0", "50.0"]

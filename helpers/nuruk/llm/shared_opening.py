@@ -11,6 +11,8 @@ from nuruk import batching, packing
 if TYPE_CHECKING:
     from torch import Tensor
 
+_COPIES_A_TOKEN = 16  # copied tokens that take the memory of one computed token
+
 
 def shared_length(prompts: Sequence[list[int]]) -> int:
     """Every prompt keeps its last token, whose logits start the reply."""
@@ -38,9 +40,9 @@ class SharedOpening:
         sources = [first.setdefault(tuple(prompt), row) for row, prompt in enumerate(prompts)]
         distinct = list(first.values())
         logits: dict[int, Tensor] = {}
-        for part in batching.by_total(
-            [self.lengths[row] for row in distinct], batching.token_budget(network)
-        ):
+        # The first pass briefly copies one layer's opening for each row, so a long one allows fewer rows.
+        costs = [max(self.lengths[row], self.shared // _COPIES_A_TOKEN) for row in distinct]
+        for part in batching.by_total(costs, batching.token_budget(network)):
             rows = [distinct[index] for index in part]
             found = self._read_endings(rows, [prompts[row][self.shared :] for row in rows])
             logits.update(zip(rows, found, strict=True))
