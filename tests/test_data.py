@@ -128,7 +128,7 @@ def test_other_labelled_sets_are_drawn_in_the_same_shape(mirror, name, labels):
     assert list(train.label.value_counts()) == list(dev.label.value_counts()) == [16] * labels
     assert pd.concat([train, dev, test.drop_duplicates("text")]).text.is_unique
     assert set(train.text) != set(data.few_shot_part(rows, "train", 0).text)
-    assert len(test) > 6000
+    assert len(test) >= 2000
     assert test.text.str.strip().all()
 
 

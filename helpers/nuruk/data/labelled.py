@@ -20,6 +20,7 @@ _SLURP_INTENTS = {
     "alarm": ("set",),
 }
 _SHOTS = 16
+_MAX_TEST_ROWS = 2000
 DRAWS = (100, 13, 21, 42, 87)
 
 
@@ -59,7 +60,7 @@ def few_shot_part(rows: pd.DataFrame, split: str, seed: int) -> pd.DataFrame:
 
 
 def as_few_shot(rows: pd.DataFrame, test: pd.DataFrame | None = None) -> pd.DataFrame:
-    """Any labelled set in the shape of `few_shot`. Without `test`, what no draw takes is the test set."""
+    """Any labelled set in the shape of `few_shot`. Without `test`, rows that no draw takes are tested."""
     if "draw" in rows:
         return rows
     if not {"label", "target"} & set(rows):
@@ -74,7 +75,7 @@ def as_few_shot(rows: pd.DataFrame, test: pd.DataFrame | None = None) -> pd.Data
     # A small set has only enough rows for the draws to divide the same ones in different ways.
     pool = 2 * size * (len(DRAWS) if counts.min() >= 4 * _SHOTS * len(DRAWS) else 1)
     ordered = balanced(rows, "label", seed=0)
-    parts = [(ordered[pool:] if test is None else test).assign(split="test", draw=0)]
+    parts = [(ordered[pool : pool + _MAX_TEST_ROWS] if test is None else test).assign(split="test", draw=0)]
     for draw in DRAWS:
         drawn = balanced(ordered[:pool], "label", seed=draw, size=2 * size)
         parts += [drawn[:size].assign(split="train", draw=draw), drawn[size:].assign(split="dev", draw=draw)]
