@@ -146,10 +146,42 @@ def test_public_dialogues(mirror):
     assert (len(services), services.topic.nunique()) == (1767, 19)
 
 
-def test_slurp(mirror):
-    rows = data.load("slurp")
-    assert rows.label.nunique() == 14
-    assert all(text.has_keywords(row.text, row.keywords, ordered=True) for row in rows.itertuples())
+@pytest.mark.parametrize(
+    ("name", "labels"), [("slurp", 14), ("slurp_other", 14), ("clinc150", 30), ("kochat", 4), ("parakqc", 16)]
+)
+def test_intent_sets(mirror, name, labels):
+    rows = data.load(name)
+    assert (rows.label.nunique(), rows.text.is_unique) == (labels, True)
+    for row in data.with_keywords(rows.sample(300, random_state=0)).itertuples():
+        assert text.has_keywords(row.text, row.keywords, ordered=True), row
+        assert len(row.slots) == len(row.keywords)
+
+
+def test_the_two_parts_of_slurp_share_no_intent(mirror):
+    assert set(data.load("slurp").label).isdisjoint(data.load("slurp_other").label)
+
+
+def test_nouns_stand_in_where_a_row_has_no_keywords():
+    rows = pd.DataFrame(
+        {"text": ["내일 비 와?", "우산 챙겨?"], "keywords": [["내일"], []], "slots": [["date"], []]}
+    )
+    assert data.with_keywords(rows)[["keywords", "slots"]].to_numpy().tolist() == [
+        [["내일"], ["date"]],
+        [["우산"], [""]],
+    ]
+
+
+def test_the_parts_share_no_group_and_new_groups_come_before_second_rows():
+    rows = pd.DataFrame({"text": [hashlib.sha256(bytes([n])).hexdigest() for n in range(240)]})
+    rows = rows.assign(group=rows.index // 4, label=rows.index // 80)
+    train, validation, test = data.divide(rows, 30, 5, 40)
+    assert [len(part) for part in (train, validation, test)] == [100, 5, 40]
+    assert [part.group.nunique() for part in (train, validation, test)] == [25, 5, 30]
+    assert pd.concat([train, validation, test]).group.nunique() == 60
+    assert (train.group[:12].nunique(), set(train.label[:12].value_counts())) == (12, {4})
+    for sizes, message in [((101, 5, 40), "only 100 are not held out"), ((1, 1, 121), "only 120")]:
+        with pytest.raises(NurukError, match=message):
+            data.divide(rows, *sizes)
 
 
 @pytest.mark.parametrize(

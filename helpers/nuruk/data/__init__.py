@@ -2,19 +2,23 @@
 
 from nuruk.data.catalogue import check, checksums, load
 from nuruk.data.export import export_splits
+from nuruk.data.intents import with_keywords
 from nuruk.data.labelled import as_few_shot, few_shot_part
-from nuruk.data.splits import balanced, near_duplicates, sample_groups, split, without_leaks
+from nuruk.data.splits import Parts, balanced, divide, near_duplicates, sample_groups, split, without_leaks
 
 __all__ = [
+    "Parts",
     "as_few_shot",
     "balanced",
     "check",
     "checksums",
+    "divide",
     "export_splits",
     "few_shot_part",
     "load",
     "near_duplicates",
     "sample_groups",
     "split",
+    "with_keywords",
     "without_leaks",
 ]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from nuruk import paths
-from nuruk.data import dialogues, download, labelled, tasks
+from nuruk.data import dialogues, download, intents, labelled, tasks
 from nuruk.data.files import json_lines
 from nuruk.errors import NurukError
 
@@ -24,7 +24,11 @@ _PUBLIC: dict[str, Callable[[list[Path]], pd.DataFrame]] = {
     "imdb": tasks.imdb,
     "ag_news": tasks.ag_news,
     "trec": tasks.trec,
-    "slurp": labelled.slurp,
+    "slurp": intents.slurp,
+    "slurp_other": intents.slurp_other,
+    "clinc150": intents.clinc150,
+    "kochat": intents.kochat,
+    "parakqc": intents.parakqc,
     "sst-2": labelled.few_shot,
     "mr": labelled.few_shot,
     "cr": labelled.few_shot,

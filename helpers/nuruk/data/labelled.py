@@ -1,41 +1,16 @@
-"""Readers of labelled sentences."""
+"""Readers of labelled sentences, in few-shot draws."""
 
-import re
 from pathlib import Path
 
 import pandas as pd
 
-from nuruk import text
-from nuruk.data.files import json_lines, table
+from nuruk.data.files import table
 from nuruk.data.splits import balanced
 from nuruk.errors import NurukError
 
-# Fourteen intents in families that are easily confused.
-_SLURP_INTENTS = {
-    "calendar": ("set", "query", "remove"),
-    "lists": ("query", "remove", "createoradd"),
-    "email": ("query", "sendemail"),
-    "play": ("music", "radio", "podcasts", "audiobook"),
-    "music": ("query",),
-    "alarm": ("set",),
-}
 _SHOTS = 16
 _MAX_TEST_ROWS = 2000
 DRAWS = (100, 13, 21, 42, 87)
-
-
-def slurp(files: list[Path]) -> pd.DataFrame:
-    """`text`, `label`, and `keywords`: the slot values, or the nouns where a row has none."""
-    rows = []
-    for row in json_lines(files):
-        # The `intent` field is inconsistent; scenario and action are not.
-        if row["action"] in _SLURP_INTENTS.get(row["scenario"], ()):
-            sentence = row["sentence"]
-            slots = [value.strip() for value in re.findall(r"\[\w+ : ([^\]]+)\]", row["sentence_annotation"])]
-            if not (slots and text.has_keywords(sentence, slots, ordered=True)):
-                slots = [sentence[start:end] for start, end in text.noun_spans(sentence)]
-            rows.append({"text": sentence, "label": f"{row['scenario']}_{row['action']}", "keywords": slots})
-    return pd.DataFrame(rows).drop_duplicates("text")
 
 
 def few_shot(files: list[Path]) -> pd.DataFrame:
