@@ -8,6 +8,7 @@ from nuruk.errors import NurukError
 from nuruk.llm import formatting
 from nuruk.score import spans
 from nuruk.train import generators, loop
+from nuruk.train.checkpoints import BestCheckpoint
 
 PROMPTS, ANSWERS = ["one?", "and two?"], ["yes", "비"]
 RECIPE = train.Recipe(steps=80, learning_rate=0.01)
@@ -135,3 +136,19 @@ def test_the_coherence_scorer_prefers_the_real_reply_and_a_missing_reply_has_no_
     real, foreign, missing = score.coherence(scorer, [["x"]] * 3, ["x", "y", None])
     assert real > 0.5 > foreign
     assert score.toxicity(scorer, [None], label="corrupted") == [missing] == [None]
+
+
+def test_validation_rows_may_hold_tokens_and_labels_that_training_lacks(tiny):
+    model, texts, recipe = models.resolve(tiny("bert")), ["xxxx", "yy"], train.Recipe(30, 0.003)
+    validation = [("xxxx", "a"), ("yy", "b"), ("오늘", "a"), ("q", "c")]
+    assert train.predict_after_tuning(model, texts, ["a", "b"], texts, recipe, validation) == ["a", "b"]
+
+
+@pytest.mark.parametrize(("biases", "expected"), [([5, 7, -5, -7], 7), ([5, -5, -7, 9], 9)])
+def test_the_last_of_the_best_checkpoints_is_restored(tiny, biases, expected):
+    network = models.load(models.resolve(tiny("bert")), "classifier", labels=["a", "b"])
+    best = BestCheckpoint(network, 0, [{"input_ids": [5, 6], "labels": [0]}])
+    for bias in best.watching(biases, len(biases)):
+        network.classifier.bias.detach()[0] = bias
+    best.restore()
+    assert network.classifier.bias[0] == expected

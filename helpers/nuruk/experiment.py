@@ -50,16 +50,22 @@ def compare_classifiers(
     dataset: str,
     size: int,
     label: str = "label",
+    groups: Sequence[int] | None = None,
+    validation: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """Tune `model` on each arm's `text` for the same number of steps, and test it."""
+    """Tune `model` on each arm's `text` for the same number of steps, and test it.
+
+    The last checkpoint is tested, or the best on `validation`.
+    """
+    checked = [] if validation is None else list(zip(validation.text, validation[label], strict=True))
 
     def measure(rows: pd.DataFrame, seed: int) -> pd.DataFrame:
         predicted = train.predict_after_tuning(
-            model, list(rows.text), list(rows[label]), list(test.text), replace(recipe, seed=seed)
+            model, list(rows.text), list(rows[label]), list(test.text), replace(recipe, seed=seed), checked
         )
         return evaluate.classification_rows(predicted, test[label])
 
-    return compare(arms, measure, seeds, dataset=dataset, size=size)
+    return compare(arms, measure, seeds, dataset=dataset, size=size, groups=groups)
 
 
 def compare_scorers(

@@ -14,23 +14,39 @@ from nuruk.train.loop import Recipe, fit, seed_everything
 
 
 def _fit_classifier(
-    model: models.Model, inputs: Sequence[classes.Input], labels: Sequence[str], recipe: Recipe
+    model: models.Model,
+    inputs: Sequence[classes.Input],
+    labels: Sequence[str],
+    recipe: Recipe,
+    validation: Sequence[tuple[str, str]] = (),
 ) -> Any:
     names = sorted(set(labels))
     seed_everything(recipe.seed)
     network = models.load(model, "classifier", training=True, labels=names)
-    encoded = classes.encode(model, inputs, min(recipe.max_length, models.window(model, network)))
-    rows = [{**row, "labels": [names.index(label)]} for row, label in zip(encoded, labels, strict=True)]
-    fit(network, models.tokenizer(model).pad_token_id, rows, recipe, f"tuning {model.name}")
+    # A label that training never shows is missed by every checkpoint alike.
+    pairs = [*zip(inputs, labels, strict=True), *(pair for pair in validation if pair[1] in names)]
+    max_length = min(recipe.max_length, models.window(model, network))
+    encoded = classes.encode(model, [item for item, _ in pairs], max_length)
+    rows = [{**row, "labels": [names.index(label)]} for row, (_, label) in zip(encoded, pairs, strict=True)]
+    pad_id = models.tokenizer(model).pad_token_id
+    fit(network, pad_id, rows[: len(inputs)], recipe, f"tuning {model.name}", rows[len(inputs) :])
     return network
 
 
 @saved
 def predict_after_tuning(
-    model: models.Model, texts: list[str], labels: list[str], test_texts: list[str], recipe: Recipe
+    model: models.Model,
+    texts: list[str],
+    labels: list[str],
+    test_texts: list[str],
+    recipe: Recipe,
+    validation: Sequence[tuple[str, str]] = (),
 ) -> list[str]:
-    """Tune a classifier and keep only its predictions, since a sweep's weights would fill the disk."""
-    network = _fit_classifier(model, texts, labels, recipe)
+    """Tune a classifier and keep only its predictions, since a sweep's weights would fill the disk.
+
+    `validation` holds texts with their labels, on which the checkpoint is chosen.
+    """
+    network = _fit_classifier(model, texts, labels, recipe, validation)
     max_length = min(recipe.max_length, models.window(model, network))
     scores = classes.class_probabilities(model, network, test_texts, max_length)
     return [network.config.id2label[row.index(max(row))] for row in scores]

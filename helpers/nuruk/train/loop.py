@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from nuruk import batching, cpu, forward, progress
 from nuruk.errors import NurukError
+from nuruk.train.checkpoints import BestCheckpoint
 from nuruk.train.embeddings import used_rows_only
 
 if TYPE_CHECKING:
@@ -95,9 +96,14 @@ def shuffled_batches(rows: int, batch_size: int, seed: int) -> Iterator[list[int
 
 
 def fit(
-    network: Any, pad_id: int, rows: Sequence[batching.Encoded], recipe: Recipe, description: str
+    network: Any,
+    pad_id: int,
+    rows: Sequence[batching.Encoded],
+    recipe: Recipe,
+    description: str,
+    validation: Sequence[batching.Encoded] = (),
 ) -> list[float]:
-    """Minimise the mean cross-entropy of the rows' labels."""
+    """Minimise the mean cross-entropy of the rows' labels. With `validation`, end on its best checkpoint."""
     from torch.nn.functional import cross_entropy
 
     def parts(batch: list[batching.Encoded]) -> Iterator[Tensor]:
@@ -109,7 +115,11 @@ def fit(
     batches = shuffled_batches(len(rows), recipe.batch_size, recipe.seed)
     losses = (parts([rows[index] for index in batch]) for batch in batches)
     cpu.quicken_training(network)
-    with used_rows_only(network, rows, pad_id):
-        history = optimise(network.train().parameters(), losses, recipe, description)
+    with used_rows_only(network, [*rows, *validation], pad_id):
+        best = BestCheckpoint(network, pad_id, validation) if validation else None
+        steps = best.watching(losses, recipe.steps) if best else losses
+        history = optimise(network.train().parameters(), steps, recipe, description)
+        if best:
+            best.restore()
     network.eval()
     return history
