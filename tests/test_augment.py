@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from mock_server import completion, error, prompt_of
+from mock_server import completion, prompt_of
 from nuruk import data, llm, prompts
-from nuruk.augment import dialogue, instructions, keyword_dialogue, paraphrase, revision, translation
+from nuruk.augment import dialogue, instructions, keyword_dialogue, revision, translation
 
 
 @pytest.fixture
@@ -92,32 +92,3 @@ def test_every_template_renders(language):
     assert set(built.instruction.str.count("{")) == {1}
     assert built.query("source == 'race'").instruction.str.contains("\nD: ").all()
     assert set(built.query("source == 'imdb'").answer) < set(wording["labels"]["imdb"].values())
-
-
-def test_paraphrases_are_parsed_and_rated(server, served):
-    def model(body):
-        asked = prompt_of(body)
-        if "써 줘" in asked:
-            return completion("1. 오늘 비 올까?\n2. 오늘 눈 올까?\n3. 오늘 비가", "length")
-        return completion("9" if "비 올까" in asked else "85")
-
-    server.answer = model
-    writer = paraphrase.Paraphraser(served, "ko")
-    originals = pd.DataFrame(
-        [{"text": "오늘 비 와?", "source": "오늘 비 와?", "label": "비", "keywords": ["오늘"]}]
-    )
-    rated = writer.rate(writer.rewrite(originals, 3))
-    assert list(zip(rated.text, rated.similarity.fillna(-1), strict=True)) == [
-        ("오늘 비 올까?", 9),
-        ("오늘 눈 올까?", -1),
-    ]
-    assert prompt_of(server.bodies[0]).endswith("넣어 줘: 오늘")
-    server.answer = lambda body: error(400)
-    with pytest.raises(Exception, match="1 of 1 rows got no reply"):
-        writer.rewrite(originals, 2)
-
-
-def test_the_best_of_every_source_comes_before_any_second_and_nothing_is_padded():
-    rows = pd.DataFrame({"source": list("aaabb"), "text": list("vwxyz"), "similarity": [9, 10, 8, None, 3]})
-    assert list(paraphrase.best(rows, 3, seed=0).text) == ["w", "z", "v"]
-    assert len(paraphrase.best(rows, 99, seed=0)) == 5

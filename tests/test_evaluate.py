@@ -66,3 +66,24 @@ def test_the_interval_matches_theory_and_widens_for_groups_and_for_seeds():
     assert grouped.high - grouped.low == pytest.approx(2 * (alone.high - alone.low), rel=0.15)
     erratic = {"control": lambda seed: NOISE, "new": lambda seed: NOISE + [0.5, -0.2, 0.1][seed]}
     assert compared(erratic, seeds=3).verdict == "undecided"
+
+
+def test_arms_are_paired_within_each_total():
+    scores = pd.DataFrame(
+        {
+            "dataset": "d",
+            "size": 2,
+            "total": total,
+            "arm": arm,
+            "seed": 0,
+            "row": 0,
+            "group": 0,
+            "accuracy": value,
+        }
+        for total, arm, value in [(4, "control", 0), (4, "new", 1), (8, "control", 1), (8, "new", 1)]
+    )
+    assert evaluate.differences(scores, "accuracy", "control")[["total", "value"]].to_numpy().tolist() == [
+        [4, 1],
+        [8, 0],
+    ]
+    assert list(evaluate.summarise(scores, ["accuracy"]).total) == [4, 4, 8, 8]

@@ -162,3 +162,29 @@ def test_bad_options_are_named(tiny, tmp_path):
         llm.load(tiny("llama")).generate(["a"], min_p=0.1)
     with pytest.raises(NurukError, match=r"no config\.json"):
         llm.load(tmp_path)
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_a_rating_is_the_mean_of_the_numbers_by_their_probabilities(tiny, architecture, exact):
+    model = models.resolve(tiny(architecture))
+    network, tokenizer = models.load(model, "generator"), models.tokenizer(model)
+
+    def chance(prompt, number):
+        asked, answer = (
+            formatting.prompt_ids(tokenizer, as_messages(prompt, 0)),
+            tokenizer(number)["input_ids"],
+        )
+        if network.config.is_encoder_decoder:
+            ids, labels = asked, answer
+        else:
+            ids, labels = asked + answer, [-100] * len(asked) + answer
+        ids, labels = (torch.tensor([row], device=network.device) for row in (ids, labels))
+        return (-network(ids, labels=labels).loss * len(answer)).exp().item()
+
+    def mean(prompt):
+        chances = [chance(prompt, str(number)) for number in range(11)]
+        chances[1] -= chances[10]
+        return sum(number * weight for number, weight in enumerate(chances)) / sum(chances)
+
+    *rated, too_long = llm.rate(llm.load(model), [*PROMPTS[:3], "x" * WINDOW])
+    assert (rated, too_long) == (pytest.approx([mean(prompt) for prompt in PROMPTS[:3]], abs=2e-3), None)

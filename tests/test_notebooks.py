@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -13,11 +14,16 @@ from mock_server import completion, prompt_of
 from nuruk import paths
 from nuruk.runner import parameters
 
+PARAPHRASED = ("llm1", "llm2", "llm3", "parallel", "sequential")
 EXPECTED = {
     "01": ("table2", {"finetuned", "revision", "filtered"}),
     "02": ("table6", {"original", "generated", "both", "real"}),
     "03": ("table4", {"untuned", "tuned"}),
-    "04": ("table2", {"original", "control", "llm1", "llm2", "llm3", "parallel", "sequential", "real"}),
+    "04": (
+        "table2",
+        {"original", "control", "eda", "real", "examples", "contrast", "swap", "chosen"}
+        | {arm + variant for arm in PARAPHRASED for variant in ("", "_no_keywords")},
+    ),
     "05": ("table1", {"manual", "rlprompt", "control", "guided", "calibrated", "probed", "best"}),
 }
 
@@ -78,7 +84,7 @@ def test_every_llm_role_can_be_a_server_whose_key_is_saved_nowhere(tmp_path, hom
     server.answer, key = answer, "a-key-that-stays-secret"
     monkeypatch.setenv("SERVER_KEY", key)
     spec = json.dumps({"model": "mock", "base_url": server.url, "api_key_env": "SERVER_KEY"})
-    given = dict.fromkeys(["teacher_llm", "generator_llm", "translator_llm"], spec)
+    given = dict.fromkeys(["teacher_llm", "generator_llm", "translator_llm", "example_llm"], spec)
     given |= {"paraphrase_llms": f"[{spec}, {spec}, {spec}]", "top_k": "0", "no_repeat_ngram_size": "0"}
     figures = run(
         tmp_path, "01", "02", "03", "04", *(word for pair in given.items() for word in ("-p", *pair))
@@ -101,6 +107,12 @@ def test_a_committed_notebook_was_executed_on_starter_data_and_is_clean(number):
 
 
 @pytest.mark.parametrize("number", EXPECTED)
-def test_the_committed_results_come_from_the_cpu_profile_as_it_stands(number):
-    record = json.loads((paths.NOTEBOOKS.parent / "figures" / "cpu" / f"{number}_run.json").read_text())
-    assert record["parameters"] == parameters.plan([number], parameters.read_profile("cpu")[1], {})[0][number]
+def test_the_committed_results_come_from_the_command_that_the_docs_give(number):
+    root = paths.NOTEBOOKS.parent
+    (options,) = re.findall(
+        rf"`\./run_all.sh cpu {number}([^`]*)`", (root / "docs/results.md").read_text("utf-8")
+    )
+    words = shlex.split(options)
+    typed = dict(zip(words[1::3], words[2::3], strict=True))
+    planned, _ = parameters.plan([number], parameters.read_profile("cpu")[1], typed)
+    assert json.loads((root / f"figures/cpu/{number}_run.json").read_text())["parameters"] == planned[number]

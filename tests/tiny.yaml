@@ -26,6 +26,10 @@ intent_total: 4
 intent_test_size: 8
 intent_epochs: 1
 paraphrases: 2
+intent_min_steps: 1
+substitute_model: distilbert/distilroberta-base
+embedding_model: sentence-transformers/all-MiniLM-L6-v2
+korean_intent_model: sentence-transformers/all-MiniLM-L6-v2
 
 search_steps: 2
 prompts_per_step: 2

@@ -1,5 +1,5 @@
 # Public data and small hub models, sized for two cores. What is not set here keeps its notebook's default.
-seeds: 1
+seeds: 3
 
 # 01
 dialogue_data: dailydialog
@@ -28,21 +28,25 @@ instruction_steps: 60
 
 # 04
 intent_data: slurp
+intent_size: [100]
+intent_total: [200, 500]
+intent_test_size: 700
 paraphrase_llms:
+  - google/flan-t5-base
   - HuggingFaceTB/SmolLM2-135M-Instruct
   - HuggingFaceTB/SmolLM2-360M-Instruct
-  - HuggingFaceTB/SmolLM2-1.7B-Instruct
-intent_size: 28
-intent_total: 56
-intent_test_size: 700
-intent_epochs: 20
+paraphrases: 5
+intent_epochs: 5
+intent_min_steps: 100
+intent_lr: 0.0002
+example_llm: HuggingFaceTB/SmolLM2-1.7B-Instruct
+korean_intent_data: [parakqc]
 
 # 05
 sentiment_data: [sst-2, mr, cr]
 search_steps: 24
 prompts_per_step: 16
 sentences_per_step: 32
-beyond: false
 suggestions: 8
 korean_data: nsmc
 beyond_test_size: 400

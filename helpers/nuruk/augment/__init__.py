@@ -1,5 +1,25 @@
 """Making new rows, one module a method."""
 
-from nuruk.augment import dialogue, instructions, keyword_dialogue, paraphrase, revision, translation
+from nuruk.augment import (
+    dialogue,
+    eda,
+    examples,
+    instructions,
+    keyword_dialogue,
+    paraphrase,
+    revision,
+    swap,
+    translation,
+)
 
-__all__ = ["dialogue", "instructions", "keyword_dialogue", "paraphrase", "revision", "translation"]
+__all__ = [
+    "dialogue",
+    "eda",
+    "examples",
+    "instructions",
+    "keyword_dialogue",
+    "paraphrase",
+    "revision",
+    "swap",
+    "translation",
+]

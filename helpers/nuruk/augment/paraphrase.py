@@ -2,54 +2,83 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
 from nuruk import llm, prompts
+from nuruk.llm.lists import unwrapped
+from nuruk.turns import in_turns
 
-_TOKENS_A_SENTENCE = {"en": 24, "ko": 64}
-_TOKENS_A_SCORE = 4
+_TOKENS_A_LINE = {"en": 24, "ko": 64}
+_SCORE_MARK = "|"
+_ROOM_FOR_SCORES = 2  # with no example to follow, a model also adds remarks
+
+
+def numbered(lines: Sequence[str]) -> str:
+    return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
+
+
+def list_candidates(
+    model: llm.LLM,
+    rows: pd.DataFrame,
+    asked: Sequence[llm.Prompt],
+    count: int,
+    language: str,
+    seed: int,
+    room: int = 1,
+) -> pd.DataFrame:
+    """Up to `count` lines of each row's reply, with the row's `text` as their `parent`.
+
+    A reply with no candidate leaves one row without text, so that the funnel counts it.
+    """
+    limit = room * count * _TOKENS_A_LINE[language]
+    replies = model.generate(asked, max_new_tokens=limit, temperature=0.9, seed=seed)
+    llm.texts_of(replies)
+    candidates = rows[["source", "label", "keywords"]].assign(
+        parent=rows.text, model=model.name, text=[llm.parse_list(reply)[:count] for reply in replies]
+    )
+    return candidates.explode("text", ignore_index=True)
 
 
 @dataclass(frozen=True)
 class Paraphraser:
+    """`self_scoring` is the paper's single prompt: no examples, and a score beside each line."""
+
     model: llm.LLM
     language: str = "en"
     seed: int = 0
+    keyword_control: bool = True
+    self_scoring: bool = False
 
     def prompts_for(self, rows: pd.DataFrame, count: int) -> list[list[llm.Message]]:
         wording = prompts.load("paraphrase", self.language)
 
         def request(text: str, keywords: Sequence[str]) -> str:
-            rule = "\n" + wording["keyword_rule"].format(keywords=", ".join(keywords)) if keywords else ""
-            return wording["request"].format(count=count, text=text) + rule
+            lines = [wording["request"].format(count=count, text=text)]
+            if keywords and self.keyword_control:
+                lines.append(wording["keyword_rule"].format(keywords=", ".join(keywords)))
+            if self.self_scoring:
+                lines.append(wording["score_rule"].format(mark=_SCORE_MARK))
+            return "\n".join(lines)
 
-        def numbered(shot: dict[str, Any]) -> str:
-            return "\n".join(
-                f"{number}. {line}" for number, line in enumerate(shot["paraphrases"][:count], 1)
-            )
-
-        examples = [(request(shot["text"], shot["keywords"]), numbered(shot)) for shot in wording["examples"]]
+        shots = [] if self.self_scoring else wording["examples"]
+        examples = [(request(s["text"], s["keywords"]), numbered(s["paraphrases"][:count])) for s in shots]
         return [llm.few_shot(request(row.text, row.keywords), examples) for row in rows.itertuples()]
 
     def rewrite(self, rows: pd.DataFrame, count: int) -> pd.DataFrame:
-        """Up to `count` candidates for each row's `text`, which becomes their `parent`.
-
-        A reply with no candidate leaves one row without text, so that the funnel counts it.
-        """
-        limit = count * _TOKENS_A_SENTENCE[self.language]
-        replies = self.model.generate(
-            self.prompts_for(rows, count), max_new_tokens=limit, temperature=0.9, seed=self.seed
-        )
-        llm.texts_of(replies)
-        candidates = rows[["source", "label", "keywords"]].assign(
-            parent=rows.text, model=self.model.name, text=[llm.parse_list(reply)[:count] for reply in replies]
-        )
-        return candidates.explode("text", ignore_index=True)
+        room = _ROOM_FOR_SCORES if self.self_scoring else 1
+        asked = self.prompts_for(rows, count)
+        candidates = list_candidates(self.model, rows, asked, count, self.language, self.seed, room)
+        if not self.self_scoring:
+            return candidates
+        lines = [_line_and_score(line) for line in candidates.text]
+        scores = pd.Series([score for _, score in lines], dtype=float)
+        return candidates.assign(text=[line for line, _ in lines], similarity=scores)
 
     def rate(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Add `similarity`, the model's 0 to 10 for `text` against `source`; missing if it gave none."""
+        if self.self_scoring:
+            return rows
         wording = prompts.load("paraphrase", self.language)
         ask = wording["judge_request"].format
         examples = [(ask(**shot), str(shot["score"])) for shot in wording["judge_examples"]]
@@ -57,9 +86,14 @@ class Paraphraser:
             llm.few_shot(ask(source=row.source, text=row.text), examples, wording["judge_instruction"])
             for row in rows.itertuples()
         ]
-        replies = self.model.generate(asked, max_new_tokens=_TOKENS_A_SCORE, temperature=0)
-        scores = [llm.parse_score(answer) for answer in llm.texts_of(replies)]
-        return rows.assign(similarity=pd.Series(scores, index=rows.index, dtype=float))
+        return rows.assign(similarity=pd.Series(llm.rate(self.model, asked), index=rows.index, dtype=float))
+
+
+def _line_and_score(line: object) -> tuple[str | None, float | None]:
+    if not isinstance(line, str):
+        return None, None
+    sentence, mark, score = line.rpartition(_SCORE_MARK)
+    return (unwrapped(sentence), llm.parse_score(score)) if mark else (line, None)
 
 
 def best(candidates: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
@@ -70,5 +104,4 @@ def best(candidates: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
     ranked = candidates.sample(frac=1, random_state=seed)
     if "similarity" in ranked:
         ranked = ranked.sort_values("similarity", ascending=False, kind="stable")
-    turn = ranked.groupby("source").cumcount().to_numpy()
-    return ranked.iloc[turn.argsort(kind="stable")[: max(0, count)]]
+    return in_turns(ranked, "source").head(max(0, count))

@@ -1,7 +1,11 @@
 """95% intervals from a bootstrap over seeds and over groups of test rows."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+
+from nuruk.evaluate.metrics import setting
 
 DRAWS = 2000
 
@@ -18,16 +22,16 @@ def _bootstrap(values: pd.Series) -> dict[str, float]:
     return {"value": values.mean(), "low": low, "high": high}
 
 
-def _by_arm(scores: pd.DataFrame, metric: str) -> dict[tuple[str, int, str], pd.Series]:
+def _by_arm(scores: pd.DataFrame, metric: str) -> dict[tuple[Any, ...], pd.Series]:
     indexed = scores.set_index(["seed", "group", "row"])
-    return dict(iter(indexed.groupby(["dataset", "size", "arm"], sort=False)[metric]))
+    return dict(iter(indexed.groupby([*setting(scores), "arm"], sort=False)[metric]))
 
 
 def intervals(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
     """Each arm's mean of a metric that every test row has."""
     return pd.DataFrame(
-        {"dataset": dataset, "size": size, "arm": arm, "metric": metric, **_bootstrap(values)}
-        for (dataset, size, arm), values in _by_arm(scores, metric).items()
+        dict(zip(setting(scores), where, strict=True)) | {"arm": arm, "metric": metric} | _bootstrap(values)
+        for (*where, arm), values in _by_arm(scores, metric).items()
     )
 
 
@@ -35,9 +39,10 @@ def differences(scores: pd.DataFrame, metric: str, baseline: str) -> pd.DataFram
     """Each arm less `baseline`, paired by seed and test row, with a verdict."""
     arms = _by_arm(scores, metric)
     table = pd.DataFrame(
-        {"dataset": dataset, "size": size, "arm": arm, "baseline": baseline, "metric": metric}
-        | _bootstrap(values - arms[dataset, size, baseline])
-        for (dataset, size, arm), values in arms.items()
+        dict(zip(setting(scores), where, strict=True))
+        | {"arm": arm, "baseline": baseline, "metric": metric}
+        | _bootstrap(values - arms[*where, baseline])
+        for (*where, arm), values in arms.items()
         if arm != baseline
     )
     return table.assign(verdict=np.select([table.low > 0, table.high < 0], ["higher", "lower"], "undecided"))

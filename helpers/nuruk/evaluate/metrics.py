@@ -9,7 +9,10 @@ import pandas as pd
 from nuruk.evaluate.overlap import bleu1
 from nuruk.text import Span
 
-RUN = ["dataset", "arm", "size", "seed"]
+
+def setting(scores: pd.DataFrame) -> list[str]:
+    """The columns that arms must share to be compared. `total` counts the rows after augmentation."""
+    return ["dataset", "size", *(["total"] if "total" in scores else [])]
 
 
 def classification_rows(predicted: Sequence[Any], labels: Sequence[Any]) -> pd.DataFrame:
@@ -34,12 +37,13 @@ def span_f1(predicted: Sequence[Sequence[Span]], marked: Sequence[Sequence[Span]
 def summarise(scores: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
     """One measurement a row. A metric is the mean of its column, except the two that need the whole set."""
     whole_set = {"macro_f1": macro_f1, "bleu1": bleu1}
+    columns = ["dataset", "arm", *setting(scores)[1:], "seed"]
     return pd.DataFrame(
         {
-            **dict(zip(RUN, run, strict=True)),
+            **dict(zip(columns, run, strict=True)),
             "metric": metric,
             "value": whole_set[metric](rows) if metric in whole_set else rows[metric].mean(),
         }
-        for run, rows in scores.groupby(RUN, sort=False)
+        for run, rows in scores.groupby(columns, sort=False)
         for metric in metrics
     )

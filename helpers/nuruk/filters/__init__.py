@@ -2,14 +2,17 @@
 
 from nuruk.filters.marks import funnel, kept, mark
 from nuruk.filters.rules import mark_generated, mark_paraphrases, mark_revisions, mark_unsafe, safety_score
+from nuruk.filters.selection import mark_off_label, mark_surplus
 
 __all__ = [
     "funnel",
     "kept",
     "mark",
     "mark_generated",
+    "mark_off_label",
     "mark_paraphrases",
     "mark_revisions",
+    "mark_surplus",
     "mark_unsafe",
     "safety_score",
 ]

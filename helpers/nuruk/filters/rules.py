@@ -34,10 +34,11 @@ def _mark_example_repeats(rows: pd.DataFrame, column: str, shown: Iterable[str])
     return mark(rows, "repeats_example", lambda r: r[column].map(text.match_key).isin(known))
 
 
-def mark_paraphrases(rows: pd.DataFrame, language: str) -> pd.DataFrame:
-    """Check each `text` against its `source`, its `keywords`, and its `parent` if it was rewritten twice."""
-    shots = prompts.load("paraphrase", language)["examples"]
-    shown = [line for shot in shots for line in [shot["text"], *shot["paraphrases"]]]
+def mark_paraphrases(rows: pd.DataFrame, language: str, *, keyword_control: bool = True) -> pd.DataFrame:
+    """Check each `text` against every `source`, its `keywords`, and its `parent` if it has one."""
+    wording = prompts.load("paraphrase", language)
+    shown = [line for shot in wording["examples"] for line in [shot["text"], *shot["paraphrases"]]]
+    shown += [line for s in wording["label_examples"] for line in s["texts"] + s["rival_texts"] + s["more"]]
 
     def refuses(r: pd.DataFrame) -> list[bool]:
         # A paraphrase of "I can't help it" may say so too.
@@ -50,10 +51,13 @@ def mark_paraphrases(rows: pd.DataFrame, language: str) -> pd.DataFrame:
 
     rows = mark(mark_generated(rows, language), "refusal", refuses)
     rows = _mark_example_repeats(rows, "text", shown)
-    for original in rows.columns.intersection(["source", "parent"]):
-        rows = mark(rows, "copy", lambda r, original=original: _same(r.text, r[original]))  # type: ignore[misc]
-    rows = mark(rows, "missing_keyword", lambda r: lacks(r, ordered=False))
-    rows = mark(rows, "keyword_order", lambda r: lacks(r, ordered=True))
+    originals = {text.match_key(source) for source in rows.source}
+    rows = mark(rows, "copy", lambda r: r.text.map(text.match_key).isin(originals))
+    if "parent" in rows:
+        rows = mark(rows, "copy", lambda r: _same(r.text, r.parent.fillna("")))
+    if keyword_control:
+        rows = mark(rows, "missing_keyword", lambda r: lacks(r, ordered=False))
+        rows = mark(rows, "keyword_order", lambda r: lacks(r, ordered=True))
     return mark(rows, "duplicate", lambda r: r.text.map(text.match_key).duplicated())
 
 

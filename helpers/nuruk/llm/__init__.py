@@ -2,6 +2,7 @@
 
 from nuruk.llm.client import LLM, Spec, load, texts_of
 from nuruk.llm.lists import parse_list
+from nuruk.llm.ratings import rate
 from nuruk.llm.scores import parse_score
 from nuruk.llm.types import Message, Prompt, Reply, few_shot
 
@@ -15,5 +16,6 @@ __all__ = [
     "load",
     "parse_list",
     "parse_score",
+    "rate",
     "texts_of",
 ]

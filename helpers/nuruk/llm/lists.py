@@ -44,7 +44,7 @@ def parse_list(reply: str | Reply | None, *, cut_off: bool = False) -> list[str]
         items = _unmarked_items([line.strip() for line in raw])
     if cut_off:  # only the last line can be unfinished, and it may be a remark
         items = items[:-1]
-    return [bare for item in items if item and (bare := _unwrapped(item))]
+    return [bare for item in items if item and (bare := unwrapped(item))]
 
 
 def _marked_items(lines: list[str]) -> list[str | None]:
@@ -108,16 +108,16 @@ def _unmarked_items(lines: list[str]) -> list[str | None]:
     return [line if number in chosen else None for number, line in enumerate(lines)]
 
 
-def _unwrapped(item: str) -> str:
+def unwrapped(item: str) -> str:
     item = item.strip()
     if caption := _BOLD_CAPTION.match(item):
-        return _unwrapped(item[caption.end() :])
+        return unwrapped(item[caption.end() :])
     if quoted := _QUOTED_WITH_COMMENT.fullmatch(item):
-        return _unwrapped(quoted[1])
+        return unwrapped(quoted[1])
     for opening, closing in _WRAPPERS:
         inner = item[len(opening) : -len(closing)]
         # In `"비" 말고 "눈"` the outer quotes are not a pair; in `'it's late'` they are.
         rivals = re.sub(r"(?<=[A-Za-z])['’](?=[A-Za-z])", "", inner)
         if inner and item.startswith(opening) and item.endswith(closing) and closing not in rivals:
-            return _unwrapped(inner)
+            return unwrapped(inner)
     return item

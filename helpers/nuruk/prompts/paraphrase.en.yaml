@@ -24,3 +24,18 @@ judge_examples:
   - {source: "how long does the battery last", text: "what is the battery life", score: 9}
   - {source: "how long does the battery last", text: "where can I buy a battery", score: 2}
   - {source: "book a table for Friday", text: "is a table free on Friday", score: 6}
+score_rule: "Number the lines. End each with {mark} and a number from 0 to 10 for how close its meaning is to the original's."
+label_texts: "Sentences of the kind \"{label}\":\n{texts}"
+rival_texts: "Do not write any of the kind \"{label}\", such as:\n{texts}"
+more_request: "Write {count} new sentences of the kind \"{label}\". Vary the wording and the details."
+label_examples:
+  - label: "repair request"
+    texts: ["the kitchen tap is dripping", "can someone fix my radiator", "send a plumber on Monday"]
+    rival: "repair status"
+    rival_texts: ["has the lift been fixed yet", "when will the electrician finish"]
+    more:
+      - "my bedroom window won't close, please have it mended"
+      - "I need the oven looked at"
+      - "could you get the hall light replaced"
+      - "arrange a repair for the broken door lock"
+      - "the washing machine has stopped and I want an engineer"

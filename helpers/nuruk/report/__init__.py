@@ -1,8 +1,8 @@
 """Saving results, and drawing tables and figures from them."""
 
-from nuruk.report.plots import plot_arms, plot_lines, plot_words
+from nuruk.report.plots import plot_arms, plot_growth, plot_lines, plot_words
 from nuruk.report.run import Run
-from nuruk.report.views import beside_paper, in_full, mean_and_error, pivot, show_source
+from nuruk.report.views import beside_paper, in_full, mean_and_error, pivot, published, show_source
 
 __all__ = [
     "Run",
@@ -11,7 +11,9 @@ __all__ = [
     "mean_and_error",
     "pivot",
     "plot_arms",
+    "plot_growth",
     "plot_lines",
     "plot_words",
+    "published",
     "show_source",
 ]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -23,14 +25,39 @@ def _canvas(width: float, height: float, panels: int, rows: int = 1) -> tuple[Fi
 def plot_arms(intervals: pd.DataFrame, title: str) -> Figure:
     """Each arm's value and 95% interval, in a panel for each data set and metric."""
     panels = intervals.groupby(["dataset", "metric"], sort=False)
-    figure, axes = _canvas(max(7, 1.2 + 2.2 * len(panels)), 2 + 0.35 * intervals.arm.nunique(), len(panels))
+    arms = list(intervals.arm.unique())
+    figure, axes = _canvas(max(7, 1.2 + 2.2 * len(panels)), 2 + 0.35 * len(arms), len(panels))
     for axis, ((dataset, metric), rows) in zip(axes, panels, strict=True):
-        for place, row in enumerate(rows.itertuples()):
+        for row in rows.itertuples():
+            place = arms.index(row.arm)
             axis.hlines(place, row.low, row.high, color=style.colour(row.arm), linewidth=2)
             axis.plot(row.value, place, "o", color=style.colour(row.arm), markersize=8)
-        axis.set_yticks(range(len(rows)), rows.arm if axis is axes[0] else [""] * len(rows))
-        axis.set(title=dataset, xlabel=f"{metric}, 95% interval", ylim=(len(rows) - 0.5, -0.5))
+        axis.set_yticks(range(len(arms)), arms if axis is axes[0] else [""] * len(arms))
+        axis.set(title=dataset, xlabel=f"{metric}, 95% interval", ylim=(len(arms) - 0.5, -0.5))
     axes[0].set_ylabel("arm")
+    figure.suptitle(title)
+    return figure
+
+
+def plot_growth(intervals: pd.DataFrame, panels: Mapping[str, Sequence[str]], title: str) -> Figure:
+    """Value and 95% interval against `total`: a row of panels a `size`, and in each panel the arms named."""
+    sizes = intervals.groupby("size", sort=False)
+    figure, axes = _canvas(5 * len(panels), 0.6 + 3.2 * len(sizes), len(panels), len(sizes))
+    for axis, ((size, rows), (name, arms)) in zip(axes, product(sizes, panels.items()), strict=True):
+        totals = sorted(rows.total.unique())
+        for place, arm in enumerate(arms):
+            own = rows[rows.arm == arm].sort_values("total")
+            # Side by side, so that the intervals do not hide one another.
+            x = own.total.map(totals.index) + 0.04 * (place - (len(arms) - 1) / 2)
+            axis.vlines(x, own.low, own.high, color=style.colour(arm), linewidth=1.5)
+            axis.plot(x, own.value, "o-", color=style.colour(arm), markersize=5, label=arm)
+        axis.set_xticks(range(len(totals)), map(str, totals))
+        axis.set(title=f"{name}, {size} originals", xlabel="rows in all", xlim=(-0.4, len(totals) - 0.6))
+        axis.set(
+            ylabel=f"{rows.metric.iloc[0]}, 95% interval",
+            ylim=(rows.low.min() - 0.02, rows.high.max() + 0.02),
+        )
+        axis.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
     figure.suptitle(title)
     return figure
 

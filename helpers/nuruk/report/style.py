@@ -13,6 +13,11 @@ _COLOURS = {
     "#56b4e9": ("llm1", "calibrated"),
     "#009e73": ("llm2",),
     "#0072b2": ("llm3", "probed"),
+    "#8c6d31": ("eda",),
+    "#17becf": ("swap",),
+    "#bcbd22": ("examples",),
+    "#d95f02": ("contrast",),
+    "#e7298a": ("chosen",),
     "#6a3d9a": ("best",),
 }
 

@@ -22,10 +22,16 @@ def mean_and_error(results: pd.DataFrame, index: str, columns: str) -> pd.DataFr
     return results.pivot_table("value", index, columns, aggfunc=cell, sort=False).rename_axis(columns=None)
 
 
+def published(notebook: str) -> pd.DataFrame:
+    """The figures that a paper prints, in the shape of our results."""
+    kinds = {"notebook": str, "size": "Int64", "total": "Int64"}
+    printed = pd.read_csv(Path(__file__).with_name("published.csv"), dtype=kinds)
+    return printed[printed.notebook == notebook]
+
+
 def beside_paper(results: pd.DataFrame, notebook: str, on: list[str]) -> pd.DataFrame:
     """Our mean next to the figure that the paper prints for the same `on`, where it prints one."""
-    printed = pd.read_csv(Path(__file__).with_name("published.csv"), dtype={"notebook": str})
-    theirs = printed[printed.notebook == notebook].set_index(on).value.rename("paper")
+    theirs = published(notebook).set_index(on).value.rename("paper")
     return results.groupby(on, sort=False).value.mean().rename("ours").to_frame().join(theirs)
 
 

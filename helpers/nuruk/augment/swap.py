@@ -1,0 +1,56 @@
+"""New sentences from old frames: one row's keywords give way to those of others."""
+
+import random
+from collections import Counter, defaultdict
+from typing import Any
+
+import pandas as pd
+
+from nuruk import text
+
+
+def swap_keywords(rows: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
+    """`count` candidates a row. A row with nothing to swap gives copies, which the filter marks.
+
+    A slot takes any value of its kind. Another keyword takes one from its own label, unless it recurs
+    there: then it is likely to be what the label is about.
+    """
+    uses = Counter((row.label, word.casefold()) for row in rows.itertuples() for word in set(row.keywords))
+
+    def places(row: Any) -> list[tuple[str, tuple[str, str]]]:
+        return [
+            (word, (kind, "" if kind else row.label))
+            for word, kind in zip(row.keywords, row.slots, strict=True)
+            if kind or uses[row.label, word.casefold()] == 1
+        ]
+
+    donors = defaultdict(list)
+    for row in rows.itertuples():
+        for word, pool in places(row):
+            donors[pool].append(word)
+    picker = random.Random(seed)
+    swapped = []
+    for row in rows.itertuples():
+        options = {word: [w for w in donors[pool] if w not in row.keywords] for word, pool in places(row)}
+        open_words = [word for word, others in options.items() if others]
+        chosen = (picker.sample(open_words, _how_many(open_words, picker)) for _ in range(count))
+        swapped.append([replaced(row.text, {w: picker.choice(options[w]) for w in some}) for some in chosen])
+    return rows[["source", "label", "keywords"]].assign(text=swapped).explode("text", ignore_index=True)
+
+
+def _how_many(words: list[str], picker: random.Random) -> int:
+    return picker.randint(1, len(words)) if words else 0
+
+
+def replaced(sentence: str, replacements: dict[str, str]) -> str:
+    """Each keyword replaced wherever it stands, and the Korean particle after it made to agree."""
+    sentence = text.normalize(sentence)
+    spans = [(*span, new) for old, new in replacements.items() for span in text.keyword_spans(sentence, old)]
+    literals, values, reached = [], [], 0
+    for start, end, new in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if start >= reached:
+            literals.append(sentence[reached:start])
+            values.append(new)
+            reached = end
+    escaped = (part.replace("{", "{{").replace("}", "}}") for part in [*literals, sentence[reached:]])
+    return text.fill("{}".join(escaped), *values)

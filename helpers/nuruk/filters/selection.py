@@ -1,0 +1,38 @@
+"""Choosing, from more candidates than are needed, those that fit their label and add the most."""
+
+import numpy as np
+import pandas as pd
+
+from nuruk import models, score
+from nuruk.filters.marks import mark
+from nuruk.turns import in_turns
+
+# A judge that has seen a few rows a label is often wrong about the very candidates that would teach most.
+_MIN_SHARE_OF_BEST = 0.5
+
+
+def mark_off_label(rows: pd.DataFrame, originals: pd.DataFrame, model: models.Model) -> pd.DataFrame:
+    def doubted(candidates: pd.DataFrame) -> np.ndarray:
+        chances = score.label_chances(model, originals, candidates.text)
+        own = chances.to_numpy()[np.arange(len(chances)), chances.columns.get_indexer(candidates.label)]
+        return own < _MIN_SHARE_OF_BEST * chances.to_numpy().max(1)
+
+    return mark(rows, "off_label", doubted)
+
+
+def mark_surplus(
+    rows: pd.DataFrame, originals: pd.DataFrame, model: models.Model, quota: int
+) -> pd.DataFrame:
+    """Leave `quota` rows: the labels in turn, each taking the candidate least like all that is there."""
+
+    def unchosen(candidates: pd.DataFrame) -> np.ndarray:
+        vectors, labels = score.embed(model, candidates.text), candidates.label.to_numpy()
+        distances = score.novelty(model, candidates.text, originals.text)
+        waiting = np.ones(len(candidates), dtype=bool)
+        for label in in_turns(candidates, "label").label.head(quota):
+            chosen = np.where(waiting & (labels == label), distances, -np.inf).argmax()
+            waiting[chosen] = False
+            distances = np.minimum(distances, 1 - vectors @ vectors[chosen])
+        return waiting
+
+    return mark(rows, "surplus", unchosen)

@@ -1,0 +1,29 @@
+"""A cheap judge of labels: linear, on frozen embeddings and on the letters themselves."""
+
+import warnings
+from collections.abc import Sequence
+
+import pandas as pd
+
+from nuruk import models
+from nuruk.score.embeddings import embed
+
+_WEAK_PENALTY = 30.0
+
+
+def label_chances(model: models.Model, labelled: pd.DataFrame, texts: Sequence[str]) -> pd.DataFrame:
+    """A row a text and a column a label, learnt from the `text` and `label` of `labelled`.
+
+    Runs of letters carry what a sentence encoder blurs, such as the ending that makes a Korean question.
+    """
+    from scipy.sparse import hstack
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    letters = TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 4), sublinear_tf=True).fit(labelled.text)
+    known, new = (hstack([letters.transform(t), embed(model, t)]).tocsr() for t in (labelled.text, texts))
+    with warnings.catch_warnings():
+        # With a row or two a label, scikit-learn suspects a regression problem.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        judge = LogisticRegression(C=_WEAK_PENALTY, max_iter=1000).fit(known, labelled.label)
+    return pd.DataFrame(judge.predict_proba(new), columns=judge.classes_)
