@@ -1,5 +1,6 @@
 """Each shortcut gives what transformers gives on one row at a time."""
 
+import copy
 import subprocess
 import sys
 
@@ -8,7 +9,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nuruk import batching, forward, models, packing, train
+from nuruk import batching, cpu, forward, models, packing, train
 from nuruk.dropout import dropout
 from nuruk.train import adapters, embeddings, loop
 
@@ -98,6 +99,33 @@ def test_an_adapter_added_in_place_is_pefts(tiny, architecture):
     expected = row_by_row(network.eval(), "generator")
     adapters.add_in_place(network)
     assert_same(network, row_by_row(network, "generator"), expected)
+
+
+@pytest.mark.parametrize(
+    ("architecture", "head", "lora"),
+    [
+        ("bert", "tagger", False),
+        ("llama", "generator", True),
+        ("gpt2", "generator", True),
+        ("gpt2", "generator", False),
+    ],
+)
+def test_quickened_layers_give_the_same_gradients_after_an_update(
+    tiny, monkeypatch, architecture, head, lora
+):
+    monkeypatch.setattr(cpu, "_MIN_WIDTH", 1)
+    plain = models.load(models.resolve(tiny(architecture)), head)
+    plain = adapters.with_adapter(plain, train.Lora(dropout=0)).eval() if lora else plain
+    quick = copy.deepcopy(plain)
+    adapters.add_in_place(quick)
+    cpu.quicken_training(quick)
+    for network in (plain, quick):
+        for weight in network.parameters():
+            if weight.requires_grad:
+                weight.detach().add_(0.01)
+    ours, expected = row_by_row(quick, head), row_by_row(plain, head)
+    torch.testing.assert_close(ours, expected, atol=1e-4, rtol=1e-3)
+    torch.testing.assert_close(gradients(quick, ours), gradients(plain, expected), atol=2e-3, rtol=1e-2)
 
 
 def test_training_only_the_used_embeddings_trains_them_the_same_and_puts_all_back(tiny, monkeypatch):

@@ -2,51 +2,58 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from nuruk import packing
+from nuruk import linear, packing
 from nuruk.dropout import dropout
 
 if TYPE_CHECKING:
     from torch import Tensor
 
 _TYPICAL_ROWS = 64
+_MIN_WIDTH = 64  # for an adapter's thin matrices, calling oneDNN costs more than it saves
 _MAX_EXPANDED_WEIGHTS = 400_000_000
 
 
-def lay_out_weights(network: Any) -> None:
-    """Put matrices into oneDNN's blocked order once, where PyTorch would on every call. For inference only.
-
-    The operators are those that `torch.compile` emits; calling them directly needs no compiler.
-    """
+def _onednn_suits(network: Any) -> bool:
     import torch
-    from transformers.pytorch_utils import Conv1D
 
     # Other architectures may read a layer's weight without calling the layer.
     known = packing.suits(network) or network.config.model_type in ("t5", "longt5")
-    if not (known and network.device.type == "cpu" and torch.backends.mkldnn.is_available()):
-        return
-    head, four_bit = network.get_output_embeddings(), _small_four_bit_layers(network)
-    for layer in network.requires_grad_(False).modules():
+    return known and network.device.type == "cpu" and torch.backends.mkldnn.is_available()
+
+
+def _matrices(network: Any) -> Iterator[tuple[Any, Tensor]]:
+    """Each linear layer, with its weight as outputs × inputs."""
+    import torch
+    from transformers.pytorch_utils import Conv1D
+
+    four_bit = _small_four_bit_layers(network)
+    for layer in network.modules():
         if layer in four_bit:
-            weight = _expanded(layer)
+            yield layer, _expanded(layer)
         elif type(layer) is Conv1D:
-            weight = layer.weight.T.contiguous()
-        elif type(layer) is torch.nn.Linear and (layer is not head or network.can_generate()):
-            weight = layer.weight
-        else:
-            continue
-        blocked = torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS)
-        layer.forward = partial(_blocked_linear, blocked, layer.bias)
-        if layer is not head:
-            layer.weight = torch.nn.Parameter(weight.new_empty(0), requires_grad=False)
+            yield layer, layer.weight.T
+        elif type(layer) is torch.nn.Linear:
+            yield layer, layer.weight
 
 
-def _blocked_linear(weight: Tensor, bias: Tensor | None, states: Tensor) -> Tensor:
+def lay_out_weights(network: Any) -> None:
+    """Put matrices into oneDNN's blocked order once, not on every call. For inference only."""
     import torch
 
-    return torch.ops.mkldnn._linear_pointwise(states, weight, bias, "none", [], "")
+    if not _onednn_suits(network):
+        return
+    head = network.get_output_embeddings()
+    for layer, weight in _matrices(network.requires_grad_(False)):
+        if layer is head and not network.can_generate():
+            continue
+        blocked = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), _TYPICAL_ROWS)
+        layer.forward = partial(linear.product, blocked, layer.bias)
+        if layer is not head:
+            layer.weight = torch.nn.Parameter(weight.new_empty(0), requires_grad=False)
 
 
 def _small_four_bit_layers(network: Any) -> set[Any]:
@@ -67,11 +74,20 @@ def quicken_training(network: Any) -> None:
 
     if network.device.type != "cpu":
         return
-    for layer in _small_four_bit_layers(network):
-        layer.forward = partial(torch.nn.functional.linear, weight=_expanded(layer), bias=layer.bias)
+    product = linear.differentiable_product if _onednn_suits(network) else _plain_product
+    for layer, weight in _matrices(network):
+        # The transpose of a weight that is being trained would have to be taken again at every step.
+        if min(weight.shape) >= _MIN_WIDTH and weight.is_leaf:
+            layer.forward = partial(product, weight, layer.bias)
     for layer in network.modules():
         if type(layer) is torch.nn.Dropout:
             layer.forward = partial(_dropout_layer, layer)  # type: ignore[method-assign]
+
+
+def _plain_product(weight: Tensor, bias: Tensor | None, states: Tensor) -> Tensor:
+    import torch
+
+    return torch.nn.functional.linear(states, weight, bias)
 
 
 def _dropout_layer(layer: Any, states: Tensor) -> Tensor:
