@@ -1,6 +1,7 @@
 """Notebook 04's ways of making, choosing and describing new rows."""
 
 import random
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 
 from mock_server import completion, error, prompt_of
 from nuruk import data, evaluate, filters, llm, models, score, text
-from nuruk.augment import eda, examples, paraphrase, swap
+from nuruk.augment import eda, examples, paraphrase, substitution, swap
 from nuruk.evaluate import variety
 from nuruk.score import embeddings, judge
 
@@ -141,10 +142,36 @@ def test_each_operation_of_eda_changes_one_word_in_ten():
 
 
 def test_korean_eda_spells_whole_syllables_and_its_particles_agree(monkeypatch):
-    monkeypatch.setattr(eda, "likely_words_in_each", lambda _, texts, __: [["바다", "Sea"] for _ in texts])
+    monkeypatch.setattr(
+        substitution, "likely_words_in_each", lambda _, texts, __: [["바다", "Sea"] for _ in texts]
+    )
     made = set(eda.perturb(None, labelled(("바람이 강릉에 불까?", "wind")), "ko", 40, seed=0).text)
     assert {"바다가 강릉에 불까?", "강릉이 바람에 불까?", "바람 강릉에 불까?"} < made
     assert [line for line in made if not line.endswith(" 불까?") or "Sea" in line] == []
+
+
+def test_nouns_give_way_to_new_nouns_of_the_language_and_the_rest_stays(monkeypatch):
+    suggested = ["바다", "Sea", "매우", "산", "강릉"]
+    monkeypatch.setattr(substitution, "likely_words_in_each", lambda _, texts, __: [suggested for _ in texts])
+    rows = labelled((unicodedata.normalize("NFD", "바람이 강릉에 불까?"), "wind"), ("추워?", "cold"))
+    made = substitution.substitute_nouns(None, rows, "ko", 40, seed=0).groupby("label").text.agg(set)
+    assert made["wind"] == {
+        f"{one} {other}에 불까?" for one in ("바람이", "바다가") for other in ("강릉", "바다")
+    }
+    assert made["cold"] == {"추워?"}
+
+
+def test_a_quota_is_shared_by_labels_and_then_sources_and_the_later_method_only_fills_gaps():
+    offered = [("first", "a", "a1")] * 4 + [("first", "a", "a2")] * 2 + [("first", "b", "b1")]
+    offered += [("second", "a", "a1")] * 5 + [("second", "b", "b1")] * 5
+    rows = pd.DataFrame(offered, columns=["arm", "label", "source"], index=[0] * len(offered))
+    chosen = filters.kept(filters.mark_over_quota(rows, 8, seed=0))
+    assert chosen.value_counts(["arm", "source"]).to_dict() == {
+        ("first", "a1"): 2,
+        ("first", "a2"): 2,
+        ("first", "b1"): 1,
+        ("second", "b1"): 3,
+    }
 
 
 def test_an_embedding_does_not_depend_on_its_batch(tiny):

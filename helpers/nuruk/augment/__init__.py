@@ -8,6 +8,7 @@ from nuruk.augment import (
     keyword_dialogue,
     paraphrase,
     revision,
+    substitution,
     swap,
     translation,
 )
@@ -20,6 +21,7 @@ __all__ = [
     "keyword_dialogue",
     "paraphrase",
     "revision",
+    "substitution",
     "swap",
     "translation",
 ]

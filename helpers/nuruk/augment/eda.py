@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from nuruk import models, text
-from nuruk.score.cloze import BLANK
-from nuruk.score.suggestions import likely_words_in_each
+from nuruk import models
+from nuruk.augment.substitution import substitutes
 from nuruk.text.words import Morpheme, kiwi, morphemes
 
 OPERATIONS = ("substitute", "insert", "exchange", "delete")
@@ -35,19 +34,10 @@ def perturb(model: models.Model, rows: pd.DataFrame, language: str, count: int, 
 
 def _units(model: models.Model, sentences: list[str], language: str) -> list[list[Unit]]:
     split = [_split(sentence, language) for sentence in sentences]
-    # With the whole sentence in view first, the model suggests words near the hidden one in meaning.
-    gapped = {
-        (row, unit): f"{sentence} {sentence[: unit.start]}{BLANK}{sentence[unit.end :]}"
-        for row, sentence in enumerate(sentences)
-        for unit in split[row]
-        if _has_content(unit)
-    }
-    found = likely_words_in_each(model, list(gapped.values()), _SUGGESTIONS) if gapped else []
-    substitutes = {
-        (row, unit): [w for w in words if w.lower() != unit.form.lower() and text.language_of(w) == language]
-        for (row, unit), words in zip(gapped, found, strict=True)
-    }
-    return [[Unit(unit, substitutes.get((row, unit), [])) for unit in own] for row, own in enumerate(split)]
+    content = [(row, unit) for row, own in enumerate(split) for unit in own if _has_content(unit)]
+    places = [(sentences[row], (unit.start, unit.end)) for row, unit in content]
+    found = dict(zip(content, substitutes(model, places, language, _SUGGESTIONS), strict=True))
+    return [[Unit(unit, found.get((row, unit), [])) for unit in own] for row, own in enumerate(split)]
 
 
 def _split(sentence: str, language: str) -> list[Morpheme]:

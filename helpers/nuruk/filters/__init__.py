@@ -2,7 +2,7 @@
 
 from nuruk.filters.marks import funnel, kept, mark
 from nuruk.filters.rules import mark_generated, mark_paraphrases, mark_revisions, mark_unsafe, safety_score
-from nuruk.filters.selection import mark_off_label, mark_surplus
+from nuruk.filters.selection import mark_off_label, mark_over_quota, mark_surplus
 
 __all__ = [
     "funnel",
@@ -10,6 +10,7 @@ __all__ = [
     "mark",
     "mark_generated",
     "mark_off_label",
+    "mark_over_quota",
     "mark_paraphrases",
     "mark_revisions",
     "mark_surplus",

@@ -36,3 +36,17 @@ def mark_surplus(
         return waiting
 
     return mark(rows, "surplus", unchosen)
+
+
+def mark_over_quota(rows: pd.DataFrame, quota: int, seed: int) -> pd.DataFrame:
+    """Leave `quota` rows: the labels in turn, each using up one `arm` before the next, its sources in turn.
+
+    A label that is added to less than the others is predicted less, which can cost more than the rest gain.
+    """
+
+    def unchosen(candidates: pd.DataFrame) -> np.ndarray:
+        arms = candidates.reset_index(drop=True).groupby("arm", sort=False)
+        queue = pd.concat(in_turns(own.sample(frac=1, random_state=seed), "source") for _, own in arms)
+        return ~np.isin(np.arange(len(queue)), in_turns(queue, "label").index[:quota])
+
+    return mark(rows, "surplus", unchosen)

@@ -15,6 +15,7 @@ _COLOURS = {
     "#0072b2": ("llm3", "probed"),
     "#8c6d31": ("eda",),
     "#17becf": ("swap",),
+    "#7fb069": ("substitute",),
     "#bcbd22": ("examples",),
     "#d95f02": ("contrast",),
     "#e7298a": ("chosen",),
