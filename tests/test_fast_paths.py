@@ -178,3 +178,12 @@ def test_the_command_line_starts_without_the_slow_libraries():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "typer" in loaded.split()
     assert not {"torch", "transformers", "pandas", "numpy", "papermill"} & set(loaded.split())
+
+
+def test_a_four_bit_model_asks_the_hub_for_no_kernel(tiny):
+    script = (
+        "import kernels, sys; from nuruk import models; kernels.get_kernel = lambda *_, **__: sys.exit(3);"
+        "models.load(models.resolve(sys.argv[1], four_bit=True), 'generator')"
+    )
+    done = subprocess.run([sys.executable, "-c", script, tiny("llama")], capture_output=True, text=True)
+    assert (done.returncode, "kernel" in done.stderr) == (0, False), done.stderr

@@ -1,8 +1,10 @@
 """Naming a model exactly, and loading it only when a step has work to do."""
 
 import gc
+import logging
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
@@ -116,11 +118,23 @@ def window(model: Model, network: Any) -> int:
     return positions if positions and network.can_generate() else min(positions or stated, stated)
 
 
+@cache
+def _import_bitsandbytes() -> None:
+    """On some CPUs its import would fetch a compiled kernel from the hub and run it. It works without."""
+    from unittest.mock import patch
+
+    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
+    with patch("kernels.get_kernel", side_effect=ImportError):
+        import_module("bitsandbytes")
+
+
 def load(model: Model, head: Head, *, training: bool = False, labels: list[str] | None = None) -> Any:
     """A fresh network on the best device. With `labels`, its classification layer is sized for them."""
     import torch
     import transformers
 
+    if model.four_bit or model.adapter or (training and head == "generator"):  # peft imports it too
+        _import_bitsandbytes()
     _resident.clear()
     gc.collect()
     transformers.logging.set_verbosity_error()
@@ -153,6 +167,10 @@ def load(model: Model, head: Head, *, training: bool = False, labels: list[str] 
         quantization_config=quantization if model.four_bit else None,
         **where,
     )
+    for layer in network.modules():
+        # Outside training, some CPUs would repack 4-bit weights for a kernel that rounds to 16 bits.
+        if hasattr(layer, "support_avx512bf16_for_cpu"):
+            layer.support_avx512bf16_for_cpu = False
     devices_used.add(torch.cuda.get_device_name() if device() == "cuda" else device())
     if model.adapter:
         import peft
