@@ -21,7 +21,7 @@ EXPECTED = {
     "03": ("table4", {"untuned", "tuned"}),
     "04": (
         "table2",
-        {"original", "control", "eda", "real", "examples", "contrast", "swap", "chosen"}
+        {"original", "control", "eda", "real", "examples", "contrast", "swap", "substitute", "chosen", "best"}
         | {arm + variant for arm in PARAPHRASED for variant in ("", "_no_keywords")},
     ),
     "05": ("table1", {"manual", "rlprompt", "control", "guided", "calibrated", "probed", "best"}),
