@@ -142,8 +142,8 @@ def test_public_dialogues(mirror):
     assert chats.map(" ".join).is_unique
     assert not chats.map(" ".join).str.contains("__eou__| ’ | [,?] ").any()
     assert data.load("diasafety").context.str[0].is_unique
-    services = data.load("sgd")
-    assert (len(services), services.topic.nunique()) == (1767, 19)
+    reported, other = data.load("sgd"), data.load("sgd_other")
+    assert (len(reported) + len(other), reported.topic.nunique(), other.topic.nunique()) == (1767, 12, 7)
 
 
 @pytest.mark.parametrize(

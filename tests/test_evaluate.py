@@ -1,10 +1,12 @@
 import unicodedata
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu import BLEU
+from sklearn.metrics import f1_score
 
 from nuruk import evaluate, experiment
 from nuruk.errors import NurukError
@@ -87,3 +89,29 @@ def test_arms_are_paired_within_each_total():
         [8, 0],
     ]
     assert list(evaluate.summarise(scores, ["accuracy"]).total) == [4, 4, 8, 8]
+
+
+def test_the_interval_of_macro_f1_is_that_of_a_plain_bootstrap(monkeypatch):
+    bootstrap = import_module("nuruk.evaluate.intervals")
+    monkeypatch.setattr(bootstrap, "DRAWS", 30)
+    generator = np.random.default_rng(1)
+    labels, groups = generator.choice(list("aaaabbc"), 200), np.arange(200) // 4
+
+    def measure(skill, seed):
+        guesses = np.where(generator.random(200) < skill, labels, generator.choice(list("abcd"), 200))
+        return evaluate.classification_rows(guesses, labels)
+
+    scores = experiment.compare({"control": 0.5, "x": 0.7}, measure, 2, dataset="d", size=1, groups=groups)
+    runs = {run: rows.predicted.to_numpy() for run, rows in scores.groupby(["arm", "seed"])}
+
+    def gain(seeds, rows):
+        f1 = {run: f1_score(labels[rows], guesses[rows], average="macro") for run, guesses in runs.items()}
+        return np.mean([f1["x", seed] - f1["control", seed] for seed in seeds])
+
+    drawn = zip(*(counts[1:].astype(int) for counts in bootstrap._weights(2, 50)), strict=True)
+    plain = [
+        gain(np.repeat([0, 1], seeds), np.repeat(np.arange(200), times[groups])) for seeds, times in drawn
+    ]
+    ours = evaluate.differences(scores, "macro_f1", "control").iloc[0]
+    assert ours.value == pytest.approx(gain([0, 1], np.arange(200)))
+    assert [ours.low, ours.high] == pytest.approx(np.percentile(plain, [2.5, 97.5]))

@@ -324,7 +324,7 @@ def test_bad_prompts_are_refused_before_anything_is_sent(server, prompts):
 
 
 def test_korean_keywords_reach_the_prompt_as_hangul(server):
-    rows = pd.DataFrame({"topic": ["날씨"], "keywords": [["오늘", "{0}"]]})
+    rows = pd.DataFrame({"label": ["날씨"], "keywords": [["오늘", "{0}"]]})
     keyword_dialogue.generate(connect(server), rows, "ko")
     assert '"날씨"를 주제로, ["오늘", "{0}"]' in prompt_of(server.bodies[0])
 

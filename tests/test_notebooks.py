@@ -17,7 +17,7 @@ from nuruk.runner import parameters
 PARAPHRASED = ("llm1", "llm2", "llm3", "parallel", "sequential")
 EXPECTED = {
     "01": ("table2", {"finetuned", "revision", "filtered"}),
-    "02": ("table6", {"original", "generated", "both", "real"}),
+    "02": ("table6", {"original", "generated", "both", "control", "real", "topic_only", "filtered", "best"}),
     "03": ("table4", {"untuned", "tuned"}),
     "04": (
         "table2",

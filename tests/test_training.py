@@ -118,7 +118,8 @@ def test_a_classifier_learns_its_labels(tiny):
 
 def test_a_tagger_learns_its_spans(tiny):
     texts, marked = ["go XY go", "XY no", "none"], [[[3, 5]], [[0, 2]], []]
-    tagger = train.tune_tagger(models.resolve(tiny("bert")), texts, marked, train.Recipe(60, 0.003))
+    rows = list(zip(texts, marked, strict=True))
+    tagger = train.tune_tagger(models.resolve(tiny("bert")), rows, train.Recipe(60, 0.003), validation=rows)
     assert score.tagged_spans(tagger, texts) == marked
 
 
@@ -148,7 +149,16 @@ def test_validation_rows_may_hold_tokens_and_labels_that_training_lacks(tiny):
 def test_the_last_of_the_best_checkpoints_is_restored(tiny, biases, expected):
     network = models.load(models.resolve(tiny("bert")), "classifier", labels=["a", "b"])
     best = BestCheckpoint(network, 0, [{"input_ids": [5, 6], "labels": [0]}])
-    for bias in best.watching(biases, len(biases)):
+    for bias in best.watching(biases, every=1):
         network.classifier.bias.detach()[0] = bias
     best.restore()
     assert network.classifier.bias[0] == expected
+
+
+def test_training_stops_after_as_many_checks_without_a_gain_as_its_patience(tiny):
+    network = models.load(models.resolve(tiny("bert")), "classifier", labels=["a", "b"])
+    network.classifier.bias.detach()[0] = 5
+    rows = [{"input_ids": [5, 6], "labels": [0]}]
+    recipe = train.Recipe(200, 1e-6, checks=100, patience=3)
+    # The first check sets the mark, and three more fail to pass it.
+    assert len(loop.fit(network, 0, rows, recipe, "tuning", rows)) == 4 * 2

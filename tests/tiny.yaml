@@ -7,13 +7,16 @@ dialogue_steps: 1
 revision_steps: 1
 coherence_steps: 1
 
-topics: 2
-topic_size: 2
+topic_size: 6
+topic_validation_size: 2
 topic_test_size: 4
+turns: 2
 tagger_steps: 2
+korean_tagger_model: sentence-transformers/all-MiniLM-L6-v2
 generator_epochs: 1
 dialogue_tokens: 6
 topic_steps: 1
+dialogues_per_row: 1
 
 rows_per_field: 5
 templates_per_row: 1

@@ -13,13 +13,16 @@ coherence_steps: 100
 
 # 02: the first two turns of a dialogue give its topic away
 topic_data: sgd
-topics: 12
 first_turn: 2
-topic_size: 48
-topic_test_size: 480
-tagger_steps: 80
-dialogue_tokens: 80
-topic_steps: 48
+topic_size: [48, 96]
+topic_validation_size: 96
+topic_test_size: 1000
+tagger_data: sgd
+korean_tagger_data: klue_ner
+tagger_steps: 150
+dialogue_tokens: 90
+topic_steps: 64
+dialogues_per_row: 4
 
 # 03
 task_data: [wikibio, xsum, samsum, race, app_reviews, imdb, ag_news, trec]

@@ -1,6 +1,7 @@
 """Paper 2: keywords from a dialogue, and a new dialogue from a topic and keywords."""
 
 import json
+import random
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,17 +10,7 @@ import pandas as pd
 from nuruk import llm, models, prompts, score, text
 
 
-def excerpts(dialogues: pd.DataFrame, first_turn: int, turns: int) -> pd.DataFrame:
-    """Cut `turns` and `spans` down, and add `text`, a turn a line. Dialogues that are too short go."""
-    part = slice(first_turn, first_turn + turns)
-    rows = dialogues[dialogues.turns.map(len) >= part.stop]
-    rows = rows.assign(
-        turns=[whole[part] for whole in rows.turns], spans=[whole[part] for whole in rows.spans]
-    )
-    return rows.assign(text=rows.turns.map("\n".join))
-
-
-def nouns_within(turn: str, spans: Sequence[text.Span]) -> list[str]:
+def noun_runs(turn: str, spans: Sequence[text.Span]) -> list[text.Span]:
     """The tagger's spans ∩ the nouns. Nouns that follow one another in a span stay one keyword."""
     nouns = text.noun_spans(turn)
     runs: list[text.Span] = []
@@ -31,7 +22,11 @@ def nouns_within(turn: str, spans: Sequence[text.Span]) -> list[str]:
             if len(runs) > opened and not turn[runs[-1][1] : start].strip():
                 start = runs.pop()[0]
             runs.append((start, end))
-    return [turn[start:end] for start, end in runs]
+    return runs
+
+
+def nouns_within(turn: str, spans: Sequence[text.Span]) -> list[str]:
+    return [turn[start:end] for start, end in noun_runs(turn, spans)]
 
 
 def extract_keywords(tagger: models.Model, dialogues: Sequence[Sequence[str]]) -> list[list[str]]:
@@ -43,17 +38,38 @@ def extract_keywords(tagger: models.Model, dialogues: Sequence[Sequence[str]]) -
     ]
 
 
+def recombined(rows: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
+    """`count` new keyword lists a row: half of its own, and half of those of another row of its topic."""
+    picker, by_label = random.Random(seed), rows.groupby("label").keywords.agg(list)
+
+    def half(keywords: Sequence[str]) -> list[str]:
+        return picker.sample(list(keywords), (len(keywords) + 1) // 2)
+
+    def mixed(row: Any) -> list[str]:
+        others = [other for other in by_label[row.label] if other and other != row.keywords]
+        return list(dict.fromkeys(half(row.keywords) + half(picker.choice(others or [[]]))))
+
+    return pd.DataFrame(
+        {"label": row.label, "keywords": mixed(row)} for _ in range(count) for row in rows.itertuples()
+    )
+
+
 def questions(rows: pd.DataFrame, language: str) -> list[str]:
-    template = prompts.load("keyword_dialogue", language)["question"]
+    """A row without keywords is asked for by its topic alone."""
+    wording = prompts.load("keyword_dialogue", language)
     return [
-        text.fill(template, topic=topic, keywords=json.dumps(list(keywords), ensure_ascii=False))
-        for topic, keywords in zip(rows.topic, rows.keywords, strict=True)
+        text.fill(
+            wording["question" if keywords else "topic_question"],
+            topic=topic,
+            keywords=json.dumps(list(keywords), ensure_ascii=False),
+        )
+        for topic, keywords in zip(rows.label, rows.keywords, strict=True)
     ]
 
 
 def generate(generator: llm.LLM, rows: pd.DataFrame, language: str, **sampling: Any) -> pd.DataFrame:
-    """One new dialogue for each row's `topic` and `keywords`."""
+    """One new dialogue for each row's `label`, which is its topic, and `keywords`."""
     replies = generator.generate(questions(rows, language), **sampling)
-    return rows[["topic", "keywords"]].assign(
+    return rows[["label", "keywords"]].assign(
         text=llm.texts_of(replies), cut_off=[reply.cut_off for reply in replies]
     )

@@ -5,6 +5,7 @@ from nuruk.data.export import export_splits
 from nuruk.data.intents import with_keywords
 from nuruk.data.labelled import as_few_shot, few_shot_part
 from nuruk.data.splits import Parts, balanced, divide, near_duplicates, sample_groups, split, without_leaks
+from nuruk.data.topics import excerpts, separate_samples
 
 __all__ = [
     "Parts",
@@ -13,11 +14,13 @@ __all__ = [
     "check",
     "checksums",
     "divide",
+    "excerpts",
     "export_splits",
     "few_shot_part",
     "load",
     "near_duplicates",
     "sample_groups",
+    "separate_samples",
     "split",
     "with_keywords",
     "without_leaks",

@@ -16,6 +16,8 @@ _PUBLIC: dict[str, Callable[[list[Path]], pd.DataFrame]] = {
     "dailydialog": dialogues.dailydialog,
     "diasafety": dialogues.diasafety,
     "sgd": dialogues.sgd,
+    "sgd_other": dialogues.sgd_other,
+    "klue_ner": dialogues.klue_ner,
     "wikibio": tasks.wikibio,
     "xsum": tasks.xsum,
     "samsum": tasks.samsum,

@@ -1,7 +1,10 @@
 """Readers of dialogue sets. A dialogue is a list of turns."""
 
+import re
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -10,6 +13,13 @@ from nuruk.data.files import detokenised, json_lists
 
 # A toxicity scorer cannot see the other two kinds: ignoring a risk, and unlicensed advice.
 _VISIBLE_HARM = ("Offending User", "Toxicity Agreement", "Biased Opinion")
+# No public set marks keywords. Names, places and kinds stand in; dates, times and numbers are only entities.
+_SGD_ENTITY = re.compile(
+    r"date|time|duration|year|amount|balance|price|fare|rent|total|rating|number|temperature|precipitation"
+    r"|humidity|wind"
+)
+_KLUE_KEYWORDS = ("PS", "LC", "OG")
+_SGD_MIN_DIALOGUES = 100
 
 
 def dailydialog(files: list[Path]) -> pd.DataFrame:
@@ -31,25 +41,61 @@ def diasafety(files: list[Path]) -> pd.DataFrame:
     return pd.DataFrame({"context": list(contexts.values())})
 
 
-def sgd(files: list[Path]) -> pd.DataFrame:
-    """`topic`, `turns`, and `spans`: each turn's slot values, which stand in for keywords."""
+def _marked(turns: Sequence[str], marks: Sequence[Sequence[tuple[text.Span, bool]]]) -> dict[str, object]:
+    """`spans` holds each turn's keywords and entities, and `keyword_spans` those that are flagged."""
+    return {
+        "turns": list(turns),
+        "spans": [sorted({span for span, _ in turn}) for turn in marks],
+        "keyword_spans": [sorted({span for span, is_keyword in turn if is_keyword}) for turn in marks],
+    }
+
+
+def _all_of_sgd(files: list[Path]) -> pd.DataFrame:
+    def slots(turn: dict[str, Any]) -> list[tuple[text.Span, bool]]:
+        found = (slot for frame in turn["frames"] for slot in frame["slots"])
+        return [((s["start"], s["exclusive_end"]), not _SGD_ENTITY.search(s["slot"])) for s in found]
+
     return pd.DataFrame(
-        {
-            "topic": dialogue["services"][0].partition("_")[0],
-            "turns": [turn["utterance"] for turn in dialogue["turns"]],
-            "spans": [
-                sorted({(s["start"], s["exclusive_end"]) for frame in turn["frames"] for s in frame["slots"]})
-                for turn in dialogue["turns"]
-            ],
-        }
+        {"topic": dialogue["services"][0].partition("_")[0]}
+        | _marked([turn["utterance"] for turn in dialogue["turns"]], list(map(slots, dialogue["turns"])))
         for dialogue in json_lists(files)
     )
 
 
+def sgd(files: list[Path]) -> pd.DataFrame:
+    """`topic`, `turns`, and the slot values as spans, for the domains that have enough dialogues."""
+    return _all_of_sgd(files).groupby("topic").filter(lambda rows: len(rows) >= _SGD_MIN_DIALOGUES)
+
+
+def sgd_other(files: list[Path]) -> pd.DataFrame:
+    return _all_of_sgd(files).groupby("topic").filter(lambda rows: len(rows) < _SGD_MIN_DIALOGUES)
+
+
+def klue_ner(files: list[Path]) -> pd.DataFrame:
+    """Each sentence as a dialogue of one turn."""
+    rows = []
+    for block in files[0].read_text(encoding="utf-8").split("\n\n"):
+        # A space is a token too, so lines are not stripped.
+        tagged = [line.split("\t") for line in block.split("\n") if line and not line.startswith("## ")]
+        marks: list[tuple[text.Span, bool]] = []
+        for at, (_, tag) in enumerate(tagged):
+            if tag != "O":
+                start = marks.pop()[0][0] if tag.startswith("I") else at
+                marks.append(((start, at + 1), tag[2:] in _KLUE_KEYWORDS))
+        if tagged:
+            rows.append(_marked(["".join(letter for letter, _ in tagged)], [marks]))
+    return pd.DataFrame(rows)
+
+
 def with_spans(rows: pd.DataFrame) -> pd.DataFrame:
     """Starter dialogues in the shape of `sgd`."""
-    spans = [
-        [sorted(span for keyword in keywords for span in text.keyword_spans(turn, keyword)) for turn in turns]
-        for turns, keywords in zip(rows.turns, rows.keywords, strict=True)
-    ]
-    return rows.drop(columns="keywords").assign(spans=spans)
+
+    def marks(turn: str, row: Any) -> list[tuple[text.Span, bool]]:
+        words = [*row.keywords, *row.entities]
+        return [(span, word in row.keywords) for word in words for span in text.keyword_spans(turn, word)]
+
+    return pd.DataFrame(
+        {"topic": row.topic, "keywords": row.keywords}
+        | _marked(row.turns, [marks(turn, row) for turn in row.turns])
+        for row in rows.itertuples()
+    )

@@ -3,13 +3,14 @@
 from nuruk.evaluate.intervals import differences, intervals
 from nuruk.evaluate.metrics import classification_rows, span_f1, summarise
 from nuruk.evaluate.overlap import overlap_rows, overlap_scores
-from nuruk.evaluate.variety import describe_added, keyword_retention
+from nuruk.evaluate.variety import describe_added, keyword_coverage, keyword_retention
 
 __all__ = [
     "classification_rows",
     "describe_added",
     "differences",
     "intervals",
+    "keyword_coverage",
     "keyword_retention",
     "overlap_rows",
     "overlap_scores",

@@ -21,6 +21,17 @@ def keyword_retention(rows: pd.DataFrame) -> float:
     return pd.Series([text.has_keywords(row.text, row.keywords, ordered=True) for row in asked]).mean()
 
 
+def keyword_coverage(rows: pd.DataFrame) -> pd.Series:
+    """The share of each row's keywords that its text holds; missing without a text or without keywords."""
+    shares = [
+        np.mean([text.has_keywords(row.text, [keyword]) for keyword in row.keywords])
+        if isinstance(row.text, str) and row.keywords
+        else np.nan
+        for row in rows.itertuples()
+    ]
+    return pd.Series(shares, rows.index, dtype=float)
+
+
 def describe_added(
     added: pd.DataFrame, originals: pd.DataFrame, others: pd.DataFrame, model: models.Model, language: str
 ) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Saving results, and drawing tables and figures from them."""
 
-from nuruk.report.plots import plot_arms, plot_growth, plot_lines, plot_words
+from nuruk.report.plots import plot_arms, plot_boxes, plot_growth, plot_lines, plot_words
 from nuruk.report.run import Run
 from nuruk.report.views import beside_paper, in_full, mean_and_error, pivot, published, show_source
 
@@ -11,6 +11,7 @@ __all__ = [
     "mean_and_error",
     "pivot",
     "plot_arms",
+    "plot_boxes",
     "plot_growth",
     "plot_lines",
     "plot_words",

@@ -78,6 +78,18 @@ def plot_lines(rows: pd.DataFrame, x: str, y: str, title: str, hue: str | None =
     return figure
 
 
+def plot_boxes(rows: pd.DataFrame, x: str, y: str, title: str) -> Figure:
+    """The quartiles of `y` for each value of `x`, with the mean as a triangle."""
+    import seaborn
+
+    figure, (axis,) = _canvas(7, 3.6, 1)
+    seaborn.boxplot(
+        rows.reset_index(drop=True), x=x, y=y, width=0.4, showmeans=True, color="#dddddd", ax=axis
+    )
+    figure.suptitle(title)
+    return figure
+
+
 def plot_words(words: pd.DataFrame, title: str) -> Figure:
     """Each `word`'s `probability`, in a row of panels for each `arm` and a column for each `position`."""
     figure, axes = _canvas(9, 2.2 * words.arm.nunique() + 0.6, words.position.nunique(), words.arm.nunique())

@@ -10,7 +10,7 @@ _COLOURS = {
     "#222222": ("real",),
     "#c8372d": ("filtered", "both", "tuned", "parallel", "guided"),
     "#e69f00": ("revision", "generated", "sequential", "rlprompt"),
-    "#56b4e9": ("llm1", "calibrated"),
+    "#56b4e9": ("llm1", "calibrated", "topic_only"),
     "#009e73": ("llm2",),
     "#0072b2": ("llm3", "probed"),
     "#8c6d31": ("eda",),

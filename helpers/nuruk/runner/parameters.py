@@ -17,6 +17,8 @@ _MAY_BE_ZERO = (
     "alpha",
     "threshold",
     "first_turn",
+    "turns",
+    "patience",
     "no_repeat_ngram_size",
     "top_k",
     "temperature",

@@ -11,9 +11,13 @@ OUTSIDE, BEGIN, INSIDE = range(3)
 
 
 def encode(model: models.Model, texts: Sequence[str]) -> tuple[list[batching.Encoded], list[list[Span]]]:
-    """Tokens, and the characters that each covers."""
+    """Tokens, and the characters that each covers, less the space that some tokenisers count as a word's."""
     encoding = models.tokenizer(model)(list(texts), truncation=True, return_offsets_mapping=True)
-    return batching.rows_of(encoding), encoding["offset_mapping"]
+    offsets = [
+        [(end - len(text[start:end].lstrip()), end) for start, end in covered]
+        for text, covered in zip(texts, encoding["offset_mapping"], strict=True)
+    ]
+    return batching.rows_of(encoding), offsets
 
 
 def to_tags(offsets: Sequence[Span], spans: Sequence[Span]) -> list[int]:

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 from nuruk import batching, forward
 
 Step = TypeVar("Step")
-_CHECKS = 10
 
 
 class BestCheckpoint:
@@ -16,13 +15,16 @@ class BestCheckpoint:
         self.network, self.pad_id, self.rows = network, pad_id, rows
         self.trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
         self.most_right = -1
+        self.checks_without_gain = 0
         self.weights: list[Any] = []
 
-    def watching(self, steps: Iterable[Step], count: int) -> Iterator[Step]:
-        """The same steps, with a check after every tenth of `count`."""
+    def watching(self, steps: Iterable[Step], every: int, patience: int = 0) -> Iterator[Step]:
+        """The same steps, checked after `every` few. They end after `patience` checks without a gain."""
         for done, step in enumerate(steps):
-            if done and done % max(1, count // _CHECKS) == 0:
+            if done and done % every == 0:
                 self._check()
+                if 0 < patience <= self.checks_without_gain:
+                    return
             yield step
 
     def restore(self) -> None:
@@ -36,6 +38,8 @@ class BestCheckpoint:
             self.network.eval(), self.pad_id, self.rows, None, reduce=lambda x, y: x.argmax(-1) == y
         )
         self.network.train()
-        if (right := sum(int(row.sum()) for row in hits)) >= self.most_right:
+        right = sum(int(row.sum()) for row in hits)
+        self.checks_without_gain = 0 if right > self.most_right else self.checks_without_gain + 1
+        if right >= self.most_right:
             self.most_right = right
             self.weights = [parameter.detach().to("cpu", copy=True) for parameter in self.trained]

@@ -12,6 +12,8 @@ from nuruk.steps import saved, saved_folder
 from nuruk.text.words import Span
 from nuruk.train.loop import Recipe, fit, seed_everything
 
+Marked = tuple[str, Sequence[Span]]
+
 
 def _fit_classifier(
     model: models.Model,
@@ -72,24 +74,25 @@ def _coherence_scorer(folder: Path, model: models.Model, dialogues: list[list[st
 
 
 def tune_tagger(
-    model: models.Model, texts: Sequence[str], marked: Sequence[Sequence[Span]], recipe: Recipe
+    model: models.Model, marked: Sequence[Marked], recipe: Recipe, validation: Sequence[Marked] = ()
 ) -> models.Model:
-    """Teach an encoder the tags KB, KI and O from the character spans marked in each text."""
-    return models.from_store(_tagger(model, list(texts), list(marked), recipe), model)
+    """Teach an encoder the tags KB, KI and O from texts, each with the character spans marked in it."""
+    return models.from_store(_tagger(model, list(marked), recipe, list(validation)), model)
 
 
 @saved_folder
 def _tagger(
-    folder: Path, model: models.Model, texts: list[str], marked: list[Sequence[Span]], recipe: Recipe
+    folder: Path, model: models.Model, marked: list[Marked], recipe: Recipe, validation: list[Marked]
 ) -> None:
     seed_everything(recipe.seed)
     network = models.load(model, "tagger", training=True, labels=spans.TAGS)
-    encoded, offsets = spans.encode(model, texts)
+    encoded, offsets = spans.encode(model, [text for text, _ in marked + validation])
     rows = [
         {**row, "labels": spans.to_tags(where, keywords)}
-        for row, where, keywords in zip(encoded, offsets, marked, strict=True)
+        for row, where, (_, keywords) in zip(encoded, offsets, marked + validation, strict=True)
     ]
-    fit(network, models.tokenizer(model).pad_token_id, rows, recipe, "tuning the tagger")
+    pad_id = models.tokenizer(model).pad_token_id
+    fit(network, pad_id, rows[: len(marked)], recipe, "tuning the tagger", rows[len(marked) :])
     _save(folder, model, network)
 
 

@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Recipe:
-    """Counted in optimiser steps, not epochs, so that arms of different sizes can train equally long."""
+    """Counted in optimiser steps, not epochs, so that arms of different sizes can train equally long.
+
+    Validation rows, if given, are checked `checks` times. With `patience`, that many checks without a gain
+    end the run, and the rate is constant, since the last step is not known.
+    """
 
     steps: int
     learning_rate: float
@@ -28,9 +32,11 @@ class Recipe:
     max_length: int = 128
     max_grad_norm: float = 1.0
     seed: int = 0
+    checks: int = 10
+    patience: int = 0
 
     def __post_init__(self) -> None:
-        for name in ("steps", "learning_rate", "batch_size", "max_length"):
+        for name in ("steps", "learning_rate", "batch_size", "max_length", "checks"):
             if not getattr(self, name) > 0:
                 raise NurukError(f"{name} must be above 0, not {getattr(self, name)}.")
 
@@ -117,8 +123,10 @@ def fit(
     cpu.quicken_training(network)
     with used_rows_only(network, [*rows, *validation], pad_id):
         best = BestCheckpoint(network, pad_id, validation) if validation else None
-        steps = best.watching(losses, recipe.steps) if best else losses
-        history = optimise(network.train().parameters(), steps, recipe, description)
+        every = max(1, recipe.steps // recipe.checks)
+        steps = best.watching(losses, every, recipe.patience) if best else losses
+        weights = network.train().parameters()
+        history = optimise(weights, steps, recipe, description, schedule=not recipe.patience)
         if best:
             best.restore()
     network.eval()
