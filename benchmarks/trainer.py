@@ -16,16 +16,11 @@ def in_training_order(rows: Sequence[Any], recipe: Recipe) -> list[Any]:
 
 
 def trained(network: Any, rows: Sequence[Any], collator: Any, recipe: Recipe, rows_a_pass: int) -> Any:
-    warmup = max(1, recipe.steps // 10)
-
-    def share(step: int) -> float:
-        return min((step + 1) / warmup, (recipe.steps - step) / (recipe.steps - warmup + 1))
-
     class SameSchedule(transformers.Trainer):
         def create_scheduler(self, *_: Any, **__: Any) -> Any:
             from torch.optim.lr_scheduler import LambdaLR
 
-            self.lr_scheduler = LambdaLR(self.optimizer, share)
+            self.lr_scheduler = LambdaLR(self.optimizer, recipe.rate_share)
             return self.lr_scheduler
 
     with tempfile.TemporaryDirectory() as folder:

@@ -96,14 +96,20 @@ def start_token(model: Model) -> int:
     return tokenizer(model).eos_token_id if start is None else start
 
 
+def _config(model: Model) -> Any:
+    import transformers
+
+    return transformers.AutoConfig.from_pretrained(
+        model.source, revision=model.hub_revision, trust_remote_code=False
+    )
+
+
 @cache
 def language_head(model: Model) -> Head:
     """How the model fills a blank: from both sides, or as the next word."""
     import transformers
 
-    config = transformers.AutoConfig.from_pretrained(
-        model.source, revision=model.hub_revision, trust_remote_code=False
-    )
+    config = _config(model)
     if config.is_encoder_decoder:
         raise NurukError(f"{model.name} is a seq2seq model; a masked or a left-to-right one is needed here.")
     return "masked" if type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING else "generator"
@@ -139,8 +145,7 @@ def load(model: Model, head: Head, *, training: bool = False, labels: list[str] 
     gc.collect()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    where = {"revision": model.hub_revision, "trust_remote_code": False}
-    config = transformers.AutoConfig.from_pretrained(model.source, **where)
+    config = _config(model)
     if labels:
         config.id2label = dict(enumerate(labels))
         config.label2id = {label: index for index, label in enumerate(labels)}
@@ -165,7 +170,8 @@ def load(model: Model, head: Head, *, training: bool = False, labels: list[str] 
         device_map=device(),
         ignore_mismatched_sizes=bool(labels),
         quantization_config=quantization if model.four_bit else None,
-        **where,
+        revision=model.hub_revision,
+        trust_remote_code=False,
     )
     for layer in network.modules():
         # Outside training, some CPUs would repack 4-bit weights for a kernel that rounds to 16 bits.

@@ -40,6 +40,11 @@ class Recipe:
             if not getattr(self, name) > 0:
                 raise NurukError(f"{name} must be above 0, not {getattr(self, name)}.")
 
+    def rate_share(self, step: int) -> float:
+        """The learning rate rises over the first tenth of the steps and then falls linearly."""
+        warmup = max(1, self.steps // 10)
+        return min((step + 1) / warmup, (self.steps - step) / (self.steps - warmup + 1))
+
 
 def steps_for(rows: int, epochs: float, batch_size: int) -> int:
     return math.ceil(rows * epochs / min(batch_size, rows))
@@ -60,20 +65,17 @@ def optimise(
     *,
     schedule: bool = True,
 ) -> list[float]:
-    """AdamW. Each item of `losses` is one step, in parts whose gradients add up. Returns each step's loss.
-
-    With `schedule`, the rate rises over the first tenth of the steps and then falls linearly.
-    """
+    """AdamW. Each item of `losses` is one step, in parts whose gradients add up. Returns each step's loss."""
     import torch
 
     trained = [parameter for parameter in parameters if parameter.requires_grad]
     optimiser = torch.optim.AdamW(trained, lr=recipe.learning_rate, fused=True)
-    warmup = max(1, recipe.steps // 10)
     history = []
     with progress.bar(description, recipe.steps) as bar:
         for step, parts in enumerate(islice(losses, recipe.steps)):
-            share = min((step + 1) / warmup, (recipe.steps - step) / (recipe.steps - warmup + 1))
-            optimiser.param_groups[0]["lr"] = recipe.learning_rate * (share if schedule else 1)
+            optimiser.param_groups[0]["lr"] = recipe.learning_rate * (
+                recipe.rate_share(step) if schedule else 1
+            )
             total = 0.0
             for loss in parts:
                 loss.backward()
