@@ -39,9 +39,8 @@ def separate_samples(rows: pd.DataFrame, size: int) -> Samples:
     labels = rows.label.unique()
 
     def sample(pool: pd.DataFrame) -> pd.DataFrame:
-        chosen = balanced(pool.sample(frac=1, random_state=0).drop_duplicates("group"), "label", seed=0)[
-            :size
-        ]
+        one_each = pool.sample(frac=1, random_state=0).drop_duplicates("group")
+        chosen = balanced(one_each, "label", seed=0).head(size)
         counts = chosen.label.value_counts().reindex(labels, fill_value=0)
         if len(chosen) < size or counts.max() - counts.min() > 1:
             raise NurukError(
