@@ -74,10 +74,11 @@ def quicken_training(network: Any) -> None:
 
     if network.device.type != "cpu":
         return
-    product = linear.differentiable_product if _onednn_suits(network) else _plain_product
+    onednn, four_bit = _onednn_suits(network), _small_four_bit_layers(network)
+    product = linear.differentiable_product if onednn else _plain_product
     for layer, weight in _matrices(network):
         # The transpose of a weight that is being trained would have to be taken again at every step.
-        if min(weight.shape) >= _MIN_WIDTH and weight.is_leaf:
+        if (onednn or layer in four_bit) and min(weight.shape) >= _MIN_WIDTH and weight.is_leaf:
             layer.forward = partial(product, weight, layer.bias)
     for layer in network.modules():
         if type(layer) is torch.nn.Dropout:

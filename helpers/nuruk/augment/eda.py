@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from nuruk import models
+from nuruk.augment.candidates import candidate_rows
 from nuruk.augment.substitution import substitutes
 from nuruk.text.words import Morpheme, kiwi, morphemes
 
@@ -29,7 +30,7 @@ def perturb(model: models.Model, rows: pd.DataFrame, language: str, count: int, 
         [_joined(change(units, operation, picker), language) for operation in operations]
         for units in _units(model, list(rows.text), language)
     ]
-    return rows[["source", "label", "keywords"]].assign(text=changed).explode("text", ignore_index=True)
+    return candidate_rows(rows, changed)
 
 
 def _units(model: models.Model, sentences: list[str], language: str) -> list[list[Unit]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from nuruk import llm, prompts
+from nuruk.augment.candidates import candidate_rows
 from nuruk.llm.lists import unwrapped
 from nuruk.turns import in_turns
 
@@ -27,17 +28,12 @@ def list_candidates(
     seed: int,
     room: int = 1,
 ) -> pd.DataFrame:
-    """Up to `count` lines of each row's reply, with the row's `text` as their `parent`.
-
-    A reply with no candidate leaves one row without text, so that the funnel counts it.
-    """
+    """Up to `count` lines of each row's reply, with the row's `text` as their `parent`."""
     limit = room * count * _TOKENS_A_LINE[language]
     replies = model.generate(asked, max_new_tokens=limit, temperature=0.9, seed=seed)
     llm.texts_of(replies)
-    candidates = rows[["source", "label", "keywords"]].assign(
-        parent=rows.text, model=model.name, text=[llm.parse_list(reply)[:count] for reply in replies]
-    )
-    return candidates.explode("text", ignore_index=True)
+    lines = [llm.parse_list(reply)[:count] for reply in replies]
+    return candidate_rows(rows, lines, parent=rows.text, model=model.name)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from nuruk import models, text
+from nuruk.augment.candidates import candidate_rows
 from nuruk.augment.swap import replaced
 from nuruk.score.cloze import BLANK
 from nuruk.score.suggestions import likely_words_in_each
@@ -49,7 +50,7 @@ def substitute_nouns(
         )
 
     candidates = [[varied(sentence) for _ in range(count)] for sentence in sentences]
-    return rows[["source", "label", "keywords"]].assign(text=candidates).explode("text", ignore_index=True)
+    return candidate_rows(rows, candidates)
 
 
 def _is_noun(word: str) -> bool:

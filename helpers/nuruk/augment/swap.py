@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from nuruk import text
+from nuruk.augment.candidates import candidate_rows
 
 
 def swap_keywords(rows: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
@@ -35,7 +36,7 @@ def swap_keywords(rows: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
         open_words = [word for word, others in options.items() if others]
         chosen = (picker.sample(open_words, _how_many(open_words, picker)) for _ in range(count))
         swapped.append([replaced(row.text, {w: picker.choice(options[w]) for w in some}) for some in chosen])
-    return rows[["source", "label", "keywords"]].assign(text=swapped).explode("text", ignore_index=True)
+    return candidate_rows(rows, swapped)
 
 
 def _how_many(words: list[str], picker: random.Random) -> int:

@@ -1,7 +1,6 @@
 """How surprising a text is to a left-to-right language model."""
 
 from nuruk import forward, models
-from nuruk.errors import NurukError
 from nuruk.steps import saved
 
 
@@ -10,8 +9,7 @@ def perplexity(model: models.Model, texts: list[str]) -> list[float]:
     """Each text's perplexity a token, as the start of a document."""
     from torch.nn.functional import cross_entropy
 
-    if models.language_head(model) != "generator":
-        raise NurukError(f"Perplexity needs a left-to-right model, and {model.name} is a masked one.")
+    models.require_left_to_right(model, "Perplexity")
     network, tokenizer = models.resident(model, "generator"), models.tokenizer(model)
     start = models.start_token(model)
     encoded = tokenizer(texts, add_special_tokens=False)["input_ids"]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from nuruk import models
+from nuruk import batching, models
 from nuruk.score import classes, spans
 from nuruk.steps import saved, saved_folder
 from nuruk.text.words import Span
@@ -25,13 +25,16 @@ def _fit_classifier(
     names = sorted(set(labels))
     seed_everything(recipe.seed)
     network = models.load(model, "classifier", training=True, labels=names)
-    # A label that training never shows is missed by every checkpoint alike.
-    pairs = [*zip(inputs, labels, strict=True), *(pair for pair in validation if pair[1] in names)]
     max_length = min(recipe.max_length, models.window(model, network))
-    encoded = classes.encode(model, [item for item, _ in pairs], max_length)
-    rows = [{**row, "labels": [names.index(label)]} for row, (_, label) in zip(encoded, pairs, strict=True)]
-    pad_id = models.tokenizer(model).pad_token_id
-    fit(network, pad_id, rows[: len(inputs)], recipe, f"tuning {model.name}", rows[len(inputs) :])
+
+    def rows(pairs: Sequence[tuple[classes.Input, str]]) -> list[batching.Encoded]:
+        encoded = classes.encode(model, [item for item, _ in pairs], max_length)
+        return [{**row, "labels": [names.index(y)]} for row, (_, y) in zip(encoded, pairs, strict=True)]
+
+    # A label that training never shows is missed by every checkpoint alike.
+    checked = [pair for pair in validation if pair[1] in names]
+    training, pad_id = rows(list(zip(inputs, labels, strict=True))), models.tokenizer(model).pad_token_id
+    fit(network, pad_id, training, recipe, f"tuning {model.name}", rows(checked) if checked else ())
     return network
 
 
@@ -86,13 +89,16 @@ def _tagger(
 ) -> None:
     seed_everything(recipe.seed)
     network = models.load(model, "tagger", training=True, labels=spans.TAGS)
-    encoded, offsets = spans.encode(model, [text for text, _ in marked + validation])
-    rows = [
-        {**row, "labels": spans.to_tags(where, keywords)}
-        for row, where, (_, keywords) in zip(encoded, offsets, marked + validation, strict=True)
-    ]
+
+    def rows(texts: list[Marked]) -> list[batching.Encoded]:
+        encoded, offsets = spans.encode(model, [text for text, _ in texts])
+        return [
+            {**row, "labels": spans.to_tags(where, keywords)}
+            for row, where, (_, keywords) in zip(encoded, offsets, texts, strict=True)
+        ]
+
     pad_id = models.tokenizer(model).pad_token_id
-    fit(network, pad_id, rows[: len(marked)], recipe, "tuning the tagger", rows[len(marked) :])
+    fit(network, pad_id, rows(marked), recipe, "tuning the tagger", rows(validation) if validation else ())
     _save(folder, model, network)
 
 

@@ -34,6 +34,7 @@ class Recipe:
     seed: int = 0
     checks: int = 10
     patience: int = 0
+    constant_rate: bool = False
 
     def __post_init__(self) -> None:
         for name in ("steps", "learning_rate", "batch_size", "max_length", "checks"):
@@ -42,6 +43,8 @@ class Recipe:
 
     def rate_share(self, step: int) -> float:
         """The learning rate rises over the first tenth of the steps and then falls linearly."""
+        if self.constant_rate or self.patience:
+            return 1
         warmup = max(1, self.steps // 10)
         return min((step + 1) / warmup, (self.steps - step) / (self.steps - warmup + 1))
 
@@ -58,12 +61,7 @@ def seed_everything(seed: int) -> None:
 
 
 def optimise(
-    parameters: Iterable[Tensor],
-    losses: Iterable[Iterable[Tensor]],
-    recipe: Recipe,
-    description: str | None,
-    *,
-    schedule: bool = True,
+    parameters: Iterable[Tensor], losses: Iterable[Iterable[Tensor]], recipe: Recipe, description: str | None
 ) -> list[float]:
     """AdamW. Each item of `losses` is one step, in parts whose gradients add up. Returns each step's loss."""
     import torch
@@ -73,9 +71,7 @@ def optimise(
     history = []
     with progress.bar(description, recipe.steps) as bar:
         for step, parts in enumerate(islice(losses, recipe.steps)):
-            optimiser.param_groups[0]["lr"] = recipe.learning_rate * (
-                recipe.rate_share(step) if schedule else 1
-            )
+            optimiser.param_groups[0]["lr"] = recipe.learning_rate * recipe.rate_share(step)
             total = 0.0
             for loss in parts:
                 loss.backward()
@@ -127,8 +123,7 @@ def fit(
         best = BestCheckpoint(network, pad_id, validation) if validation else None
         every = max(1, recipe.steps // recipe.checks)
         steps = best.watching(losses, every, recipe.patience) if best else losses
-        weights = network.train().parameters()
-        history = optimise(weights, steps, recipe, description, schedule=not recipe.patience)
+        history = optimise(network.train().parameters(), steps, recipe, description)
         if best:
             best.restore()
     network.eval()

@@ -37,8 +37,7 @@ class Policy:
     def __init__(self, model: models.Model, length: int, language_prior: float) -> None:
         from torch import nn
 
-        if models.language_head(model) != "generator":
-            raise NurukError(f"The policy needs a left-to-right model, and {model.name} is a masked one.")
+        models.require_left_to_right(model, "The policy")
         self.length, self.language_prior = length, language_prior
         self.tokenizer, self.start = models.tokenizer(model), models.start_token(model)
         self.frozen = models.load(model, "generator").float().requires_grad_(False)
@@ -121,6 +120,6 @@ class Policy:
                     return
                 yield [soft_q.cloning_loss(q[unlearnt], wanted[unlearnt])]
 
-        recipe = Recipe(_MAX_CLONING_STEPS, learning_rate, max_grad_norm=5)
-        optimise(self.mlp.parameters(), losses(), recipe, None, schedule=False)
+        recipe = Recipe(_MAX_CLONING_STEPS, learning_rate, max_grad_norm=5, constant_rate=True)
+        optimise(self.mlp.parameters(), losses(), recipe, None)
         self.mlp_at_start.load_state_dict(self.mlp.state_dict())

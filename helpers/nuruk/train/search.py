@@ -90,8 +90,8 @@ def search_prompts(
 
     losses: Iterator[list[Tensor]] = ([loss_at(step)] for step in range(1, search.steps + 1))
     if search.learning_rate:
-        recipe = Recipe(search.steps, search.learning_rate, max_grad_norm=5)
-        optimise(policy.mlp.parameters(), losses, recipe, "soft Q-learning", schedule=False)
+        recipe = Recipe(search.steps, search.learning_rate, max_grad_norm=5, constant_rate=True)
+        optimise(policy.mlp.parameters(), losses, recipe, "soft Q-learning")
     else:
         with torch.no_grad(), progress.bar("sampling", search.steps) as bar:
             for _ in losses:
