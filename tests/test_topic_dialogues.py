@@ -3,7 +3,8 @@
 import pandas as pd
 import pytest
 
-from nuruk import data, evaluate, filters, models
+from mock_server import completion
+from nuruk import data, evaluate, filters, llm, models
 from nuruk.augment import keyword_dialogue
 from nuruk.errors import NurukError
 
@@ -119,3 +120,13 @@ def test_each_fault_is_marked_and_a_cut_off_dialogue_keeps_its_whole_turns(tiny)
     assert marked.text[1] == "김치찌개 남았어?\n밥이랑 조금 있어"
     assert filters.dialogue_faults(rows.assign(label="음식"), real, model, "ko").cut_off.sum() == 2
     assert not filters.dialogue_faults(filters.kept(marked), real, model, "ko").any(axis=None)
+
+
+def test_an_untuned_generator_sees_examples_of_the_asked_topic_only(server):
+    server.answer = lambda body: completion(
+        " ".join(turn["content"] for turn in body["messages"] if turn["role"] == "assistant")
+    )
+    real = pd.DataFrame({"label": list("abaaaa"), "keywords": [["k"]] * 6, "text": list("123456")})
+    asked = pd.DataFrame({"label": ["b", "a"], "keywords": [["x"], ["y"]]})
+    written = keyword_dialogue.imitate(llm.load("mock", base_url=server.url), asked, real, "en")
+    assert dict(zip(written.label, written.text, strict=True)) == {"a": "1 3 4 5", "b": "2"}

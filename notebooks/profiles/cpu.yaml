@@ -14,7 +14,7 @@ coherence_steps: 100
 # 02: the first two turns of a dialogue give its topic away
 topic_data: sgd
 first_turn: 2
-topic_size: [48, 96]
+topic_size: [24, 48]
 topic_validation_size: 96
 topic_test_size: 1000
 tagger_data: sgd
@@ -22,6 +22,8 @@ korean_tagger_data: klue_ner
 tagger_steps: 150
 dialogue_tokens: 90
 topic_steps: 64
+topic_lr: 0.0001
+best_llm: HuggingFaceTB/SmolLM2-360M-Instruct
 dialogues_per_row: 4
 
 # 03

@@ -9,6 +9,8 @@ import pandas as pd
 
 from nuruk import llm, models, prompts, score, text
 
+_EXAMPLES = 4
+
 
 def noun_runs(turn: str, spans: Sequence[text.Span]) -> list[text.Span]:
     """The tagger's spans ∩ the nouns. Nouns that follow one another in a span stay one keyword."""
@@ -67,9 +69,29 @@ def questions(rows: pd.DataFrame, language: str) -> list[str]:
     ]
 
 
-def generate(generator: llm.LLM, rows: pd.DataFrame, language: str, **sampling: Any) -> pd.DataFrame:
-    """One new dialogue for each row's `label`, which is its topic, and `keywords`."""
-    replies = generator.generate(questions(rows, language), **sampling)
+def generate(
+    generator: llm.LLM,
+    rows: pd.DataFrame,
+    language: str,
+    shown: Sequence[tuple[str, str]] = (),
+    **sampling: Any,
+) -> pd.DataFrame:
+    """A new dialogue for each row's topic (`label`) and `keywords`, after any worked examples `shown`."""
+    replies = generator.generate(
+        [llm.few_shot(asked, shown) for asked in questions(rows, language)], **sampling
+    )
     return rows[["label", "keywords"]].assign(
         text=llm.texts_of(replies), cut_off=[reply.cut_off for reply in replies]
     )
+
+
+def imitate(
+    generator: llm.LLM, rows: pd.DataFrame, real: pd.DataFrame, language: str, **sampling: Any
+) -> pd.DataFrame:
+    """Like `generate`, for a model that is not tuned but sees a few `real` dialogues on the topic first."""
+    written = []
+    for topic, own in rows.groupby("label"):
+        examples = real[real.label == topic].head(_EXAMPLES)
+        shown = list(zip(questions(examples, language), examples.text, strict=True))
+        written.append(generate(generator, own, language, shown, **sampling))
+    return pd.concat(written)
