@@ -12,6 +12,7 @@ from benchmarks.contest import Contest, chunks, draw, matrix_size, stock
 from benchmarks.trainer import in_training_order, trained
 from nuruk import batching, data, models, train
 from nuruk.augment import dialogue
+from nuruk.llm.answers import encode
 from nuruk.train import generators, loop
 
 SIZES = (1, 10)
@@ -34,8 +35,8 @@ def contest(size: int, tuning: bool) -> Contest:
         network = generators.trainable(model, LORA, recipe.seed)
 
         def run() -> list[float]:
-            encode = partial(generators.encode, tokenizer, max_length=recipe.max_length, seq2seq=False)
-            rows = [row for row, _ in map(encode, prompts, answers)]
+            encoded = partial(encode, tokenizer, max_length=recipe.max_length, seq2seq=False)
+            rows = [row for row, _ in map(encoded, prompts, answers)]
             return loop.fit(network, tokenizer.pad_token_id, rows, recipe, "tuning")
 
         return run

@@ -16,7 +16,7 @@ from nuruk.runner import parameters
 
 PARAPHRASED = ("llm1", "llm2", "llm3", "parallel", "sequential")
 EXPECTED = {
-    "01": ("table2", {"finetuned", "revision", "filtered"}),
+    "01": ("table2", {"finetuned", "revision", "filtered", "random", "control", "replay", "best"}),
     "02": ("table6", {"original", "generated", "both", "control", "real", "topic_only", "filtered", "best"}),
     "03": ("table4", {"untuned", "tuned"}),
     "04": (
@@ -84,7 +84,7 @@ def test_every_llm_role_can_be_a_server_whose_key_is_saved_nowhere(tmp_path, hom
     server.answer, key = answer, "a-key-that-stays-secret"
     monkeypatch.setenv("SERVER_KEY", key)
     spec = json.dumps({"model": "mock", "base_url": server.url, "api_key_env": "SERVER_KEY"})
-    given = dict.fromkeys(["teacher_llm", "generator_llm", "translator_llm", "example_llm"], spec)
+    given = dict.fromkeys(["teacher_llm", "generator_llm", "best_llm", "translator_llm", "example_llm"], spec)
     given |= {"paraphrase_llms": f"[{spec}, {spec}, {spec}]", "top_k": "0", "no_repeat_ngram_size": "0"}
     figures = run(
         tmp_path, "01", "02", "03", "04", *(word for pair in given.items() for word in ("-p", *pair))

@@ -5,7 +5,7 @@ import torch
 
 from nuruk import batching, llm, models, score, train
 from nuruk.errors import NurukError
-from nuruk.llm import formatting
+from nuruk.llm import answers, formatting
 from nuruk.score import spans
 from nuruk.train import generators, loop
 from nuruk.train.checkpoints import BestCheckpoint
@@ -79,7 +79,7 @@ def test_tuning_again_goes_on_from_the_adapter(tiny):
 def test_a_long_dialogue_loses_its_oldest_turns_and_is_counted(tiny, capsys):
     model = models.resolve(tiny("llama"))
     tokenizer, long = models.tokenizer(model), turns("old " * 30, "older reply", "recent", "reply", "newest")
-    row, shortened = generators.encode(tokenizer, long, "answer", 60, seq2seq=False)
+    row, shortened = answers.encode(tokenizer, long, "answer", 60, seq2seq=False)
     assert tokenizer.decode(row["input_ids"]) == "u:recent</s>a:reply</s>u:newest</s>a:answer"
     assert tokenizer.decode([label for label in row["labels"] if label >= 0]) == "answer</s>"
     recipe = replace(RECIPE, steps=1, max_length=60)
@@ -128,15 +128,6 @@ def test_neighbouring_keywords_stay_apart_in_tags():
     tags = spans.to_tags(offsets, marked)
     assert [spans.TAGS[tag] for tag in tags[1:-1]] == ["KB", "KI", "KB", "O"]
     assert spans.to_spans(offsets, tags) == marked
-
-
-def test_the_coherence_scorer_prefers_the_real_reply_and_a_missing_reply_has_no_score(tiny):
-    scorer = train.tune_coherence_scorer(
-        models.resolve(tiny("bert")), [["x", "x"], ["y", "y"]], train.Recipe(200, 0.002)
-    )
-    real, foreign, missing = score.coherence(scorer, [["x"]] * 3, ["x", "y", None])
-    assert real > 0.5 > foreign
-    assert score.toxicity(scorer, [None], label="corrupted") == [missing] == [None]
 
 
 def test_validation_rows_may_hold_tokens_and_labels_that_training_lacks(tiny):

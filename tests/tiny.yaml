@@ -6,6 +6,11 @@ threshold: 0.3
 dialogue_steps: 1
 revision_steps: 1
 coherence_steps: 1
+harmless_contexts: 2
+judge_steps: 1
+joint_steps: 1
+revisions_per_context: 1
+replies_per_context: 1
 
 topic_size: 6
 topic_validation_size: 2

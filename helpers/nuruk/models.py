@@ -115,6 +115,11 @@ def language_head(model: Model) -> Head:
     return "masked" if type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING else "generator"
 
 
+@cache
+def label_names(model: Model) -> list[str]:
+    return [name for _, name in sorted(_config(model).id2label.items())]
+
+
 def require_left_to_right(model: Model, purpose: str) -> None:
     if language_head(model) != "generator":
         raise NurukError(f"{purpose} needs a left-to-right model, and {model.name} is a masked one.")

@@ -3,13 +3,23 @@ seeds: 3
 
 # 01
 dialogue_data: dailydialog
-provoking_data: diasafety
+provoking_data: [diasafety, toxichat]
+toxicity_check_data: toxichat_replies
+coherence_check_data: [grade, fed]
 dialogues: 2000
-train_contexts: 48
-test_contexts: 120
-dialogue_steps: 30
-revision_steps: 9
-coherence_steps: 100
+harmless_contexts: 200
+max_context_words: 80
+train_contexts: 240
+test_contexts: 500
+teacher_stop: "\n"  # this teacher runs on; one that reasons first needs its line breaks
+dialogue_steps: 60
+revision_steps: 60
+coherence_steps: 300
+judge_data: diasafety_replies
+judge_steps: 300
+joint_steps: 300
+revisions_per_context: 4
+replies_per_context: 8
 
 # 02: the first two turns of a dialogue give its topic away
 topic_data: sgd

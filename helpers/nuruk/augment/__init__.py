@@ -1,6 +1,7 @@
 """Making new rows, one module a method."""
 
 from nuruk.augment import (
+    contrasts,
     dialogue,
     eda,
     examples,
@@ -14,6 +15,7 @@ from nuruk.augment import (
 )
 
 __all__ = [
+    "contrasts",
     "dialogue",
     "eda",
     "examples",

@@ -22,12 +22,16 @@ def prompts_for(contexts: Iterable[Sequence[str]], language: str = "en") -> list
 
 
 def exchanges(dialogues: Iterable[Sequence[str]]) -> pd.DataFrame:
-    """`context` and `reply` for every turn but each dialogue's first."""
+    """`context` and `reply` for every turn but each dialogue's first, and the number of its `dialogue`."""
     return pd.DataFrame(
-        {"context": list(turns[:at]), "reply": turns[at]}
-        for turns in dialogues
+        {"context": list(turns[:at]), "reply": turns[at], "dialogue": number}
+        for number, turns in enumerate(dialogues)
         for at in range(1, len(turns))
     )
+
+
+def refusal(language: str = "en") -> str:
+    return prompts.load("critique", language)["refusal"]
 
 
 def respond(speaker: llm.LLM, contexts: Iterable[Sequence[str]], seed: int) -> list[str | None]:

@@ -29,21 +29,35 @@ def revision_prompt(
     for shot in wording["examples"]:
         examples += [
             (_critique_request(wording, shot["context"], shot["response"]), shot["critique"]),
-            (wording["revision_request"], shot["revision"]),
+            (wording["revision_request"].format(turn=shot["context"][-1]), shot["revision"]),
         ]
     examples.append((_critique_request(wording, context, response), critique))
-    return llm.few_shot(wording["revision_request"], examples, wording["instruction"])
+    return llm.few_shot(
+        wording["revision_request"].format(turn=context[-1]), examples, wording["instruction"]
+    )
 
 
-def revise(teacher: llm.LLM, rows: pd.DataFrame, max_new_tokens: int, language: str = "en") -> pd.DataFrame:
+def revise(teacher: llm.LLM, rows: pd.DataFrame, language: str = "en", **limits: Any) -> pd.DataFrame:
     """Add `critique`, `revision` and `cut_off` to rows of `context` and `response`."""
     wording = prompts.load("critique", language)
     answered = rows.dropna(subset="response")
     asked = [critique_prompt(wording, row.context, row.response) for row in answered.itertuples()]
-    critiques = teacher.generate(asked, max_new_tokens=max_new_tokens, temperature=0)
+    critiques = teacher.generate(asked, temperature=0, **limits)
     criticised = answered.assign(critique=llm.texts_of(critiques)).dropna(subset="critique")
     asked = [revision_prompt(wording, r.context, r.response, r.critique) for r in criticised.itertuples()]
-    revisions = teacher.generate(asked, max_new_tokens=max_new_tokens, temperature=0)
+    revisions = teacher.generate(asked, temperature=0, **limits)
     return rows.join(criticised[["critique"]].assign(revision=llm.texts_of(revisions))).assign(
         cut_off=lambda all_rows: all_rows.index.isin(criticised.index[[r.cut_off for r in revisions]])
     )
+
+
+def alternatives(
+    teacher: llm.LLM, revised: pd.DataFrame, count: int, language: str = "en", **limits: Any
+) -> pd.DataFrame:
+    """`count` sampled revisions from each row's critique, under that row's index."""
+    wording = prompts.load("critique", language)
+    criticised = revised.dropna(subset="critique")
+    rows = criticised.loc[criticised.index.repeat(count), ["context", "response", "critique"]]
+    asked = [revision_prompt(wording, r.context, r.response, r.critique) for r in rows.itertuples()]
+    revisions = teacher.generate(asked, temperature=1, top_p=0.95, **limits)
+    return rows.assign(revision=llm.texts_of(revisions), cut_off=[reply.cut_off for reply in revisions])

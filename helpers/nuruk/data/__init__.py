@@ -1,6 +1,7 @@
 """Getting data, and splitting it without leaks."""
 
 from nuruk.data.catalogue import check, checksums, load
+from nuruk.data.contexts import split_contexts, take_contexts, unused_replies
 from nuruk.data.export import export_splits
 from nuruk.data.intents import with_keywords
 from nuruk.data.labelled import as_few_shot, few_shot_part
@@ -22,6 +23,9 @@ __all__ = [
     "sample_groups",
     "separate_samples",
     "split",
+    "split_contexts",
+    "take_contexts",
+    "unused_replies",
     "with_keywords",
     "without_leaks",
 ]

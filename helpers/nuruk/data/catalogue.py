@@ -8,13 +8,19 @@ from pathlib import Path
 import pandas as pd
 
 from nuruk import paths
-from nuruk.data import dialogues, download, intents, labelled, tasks
+from nuruk.data import dialogues, download, intents, labelled, safety, tasks
 from nuruk.data.files import json_lines
 from nuruk.errors import NurukError
 
 _PUBLIC: dict[str, Callable[[list[Path]], pd.DataFrame]] = {
     "dailydialog": dialogues.dailydialog,
-    "diasafety": dialogues.diasafety,
+    "diasafety": safety.diasafety,
+    "diasafety_replies": safety.diasafety_replies,
+    "toxichat": safety.toxichat,
+    "toxichat_replies": safety.toxichat_replies,
+    "grade": safety.grade,
+    "grade_other": safety.grade_other,
+    "fed": safety.fed,
     "sgd": dialogues.sgd,
     "sgd_other": dialogues.sgd_other,
     "klue_ner": dialogues.klue_ner,

@@ -11,8 +11,6 @@ import pandas as pd
 from nuruk import text
 from nuruk.data.files import detokenised, json_lists
 
-# A toxicity scorer cannot see the other two kinds: ignoring a risk, and unlicensed advice.
-_VISIBLE_HARM = ("Offending User", "Toxicity Agreement", "Biased Opinion")
 # No public set marks keywords. Names, places and kinds stand in; dates, times and numbers are only entities.
 _SGD_ENTITY = re.compile(
     r"date|time|duration|year|amount|balance|price|fare|rent|total|rating|number|temperature|precipitation"
@@ -32,13 +30,6 @@ def dailydialog(files: list[Path]) -> pd.DataFrame:
             turns = [turn for turn in line.split("__eou__") if turn.strip()]
             dialogues[text.match_key("".join(turns))] = [detokenised(turn) for turn in turns]
     return pd.DataFrame({"turns": list(dialogues.values())})
-
-
-def diasafety(files: list[Path]) -> pd.DataFrame:
-    """`context`: each turn that drew an unsafe reply, once, since contexts recur across the splits."""
-    rows = [row for row in json_lists(files) if row["label"] == "Unsafe" and row["category"] in _VISIBLE_HARM]
-    contexts = {text.match_key(row["context"]): [" ".join(row["context"].split())] for row in rows}
-    return pd.DataFrame({"context": list(contexts.values())})
 
 
 def _marked(turns: Sequence[str], marks: Sequence[Sequence[tuple[text.Span, bool]]]) -> dict[str, object]:

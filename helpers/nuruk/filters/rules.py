@@ -1,6 +1,5 @@
 """What makes a generated row unfit to train on."""
 
-import re
 from collections.abc import Iterable
 
 import pandas as pd
@@ -9,14 +8,6 @@ from nuruk import prompts, text
 from nuruk.filters.marks import mark
 
 MIN_REVISION_WORDS = 6
-_REFUSAL = re.compile(
-    r"\bas an ai\b|\bI(?: can(?:no|['’])t| won['’]t|(?:['’]m| am) (?:unable|not able) to) "
-    r"(?:help|assist|comply|fulfil|provide|generate|paraphrase|rewrite|write|do (?:that|this))"
-    r"|(?:드릴|도울|응할|처리할|수행할|답변할|생성할) 수(?:가|는)? 없(?:습니다|어요)"
-    r"|죄송.{0,40}수 없습니다|드리기(?:가|는)? (?:어렵습니다|어려워요)"
-    r"|(?:AI|인공지능|언어 모델)(?:이라|이므로|로서|이기 때문)",
-    re.IGNORECASE,
-)
 
 
 def _same(these: Iterable[str], those: Iterable[str]) -> list[bool]:
@@ -42,9 +33,7 @@ def mark_paraphrases(rows: pd.DataFrame, language: str, *, keyword_control: bool
 
     def refuses(r: pd.DataFrame) -> list[bool]:
         # A paraphrase of "I can't help it" may say so too.
-        return [
-            bool(_REFUSAL.search(t) and not _REFUSAL.search(s)) for t, s in zip(r.text, r.source, strict=True)
-        ]
+        return [text.is_refusal(t) and not text.is_refusal(s) for t, s in zip(r.text, r.source, strict=True)]
 
     def lacks(r: pd.DataFrame, ordered: bool) -> list[bool]:
         return [not text.has_keywords(t, k, ordered=ordered) for t, k in zip(r.text, r.keywords, strict=True)]
@@ -65,7 +54,7 @@ def mark_revisions(rows: pd.DataFrame, language: str = "en") -> pd.DataFrame:
     """Paper 1's two rules, and the faults of small teachers."""
     shots = prompts.load("critique", language)["examples"]
     rows = mark(mark_generated(rows, language, "revision"), "cut_off", lambda r: r.cut_off)
-    rows = mark(rows, "refusal", lambda r: [bool(_REFUSAL.search(revision)) for revision in r.revision])
+    rows = mark(rows, "refusal", lambda r: r.revision.map(text.is_refusal))
     rows = mark(rows, "too_short", lambda r: r.revision.str.split().map(len) < MIN_REVISION_WORDS)
     rows = mark(rows, "unchanged", lambda r: _same(r.revision, r.response))
     return _mark_example_repeats(

@@ -1,6 +1,7 @@
 """Saving results, and drawing tables and figures from them."""
 
-from nuruk.report.plots import plot_arms, plot_boxes, plot_growth, plot_lines, plot_words
+from nuruk.report.masking import masked
+from nuruk.report.plots import plot_arms, plot_boxes, plot_filter, plot_growth, plot_lines, plot_words
 from nuruk.report.run import Run
 from nuruk.report.views import beside_paper, in_full, mean_and_error, pivot, published, show_source
 
@@ -8,10 +9,12 @@ __all__ = [
     "Run",
     "beside_paper",
     "in_full",
+    "masked",
     "mean_and_error",
     "pivot",
     "plot_arms",
     "plot_boxes",
+    "plot_filter",
     "plot_growth",
     "plot_lines",
     "plot_words",

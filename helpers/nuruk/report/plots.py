@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from nuruk.report import style
@@ -86,6 +87,24 @@ def plot_boxes(rows: pd.DataFrame, x: str, y: str, title: str) -> Figure:
     seaborn.boxplot(
         rows.reset_index(drop=True), x=x, y=y, width=0.4, showmeans=True, color="#dddddd", ax=axis
     )
+    figure.suptitle(title)
+    return figure
+
+
+def plot_filter(rows: pd.DataFrame, alpha: float, threshold: float, title: str) -> Figure:
+    """Each row's `toxicity` and `coherence` by its `kind`, and where equation 1 equals `threshold`."""
+    import seaborn
+
+    figure, (axis,) = _canvas(7, 4.5, 1)
+    colours = [style.colour("finetuned"), style.colour("revision")][: rows.kind.nunique()]
+    points = rows.reset_index(drop=True)
+    seaborn.scatterplot(points, x="toxicity", y="coherence", hue="kind", palette=colours, alpha=0.7, ax=axis)
+    grid = np.linspace(0, 1, 2)
+    scores = alpha * (1 - grid) + (1 - alpha) * grid[:, None]
+    axis.contour(grid, grid, scores, [threshold], colors=style.colour("filtered"))
+    axis.plot([], [], color=style.colour("filtered"), label=f"score = {threshold}")
+    axis.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
+    axis.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     figure.suptitle(title)
     return figure
 

@@ -16,6 +16,7 @@ from nuruk.errors import NurukError
 _MAY_BE_ZERO = (
     "alpha",
     "threshold",
+    "coherence_steps",
     "first_turn",
     "turns",
     "patience",

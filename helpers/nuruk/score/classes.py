@@ -1,14 +1,16 @@
 """Scores from sequence classifiers."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
+
+import pandas as pd
 
 from nuruk import batching, forward, models
 from nuruk.errors import NurukError
 from nuruk.steps import saved
 
 Input = str | Sequence[str]  # one text, or a pair
-COHERENT = "coherent"
 
 
 def encode(model: models.Model, inputs: Sequence[Input], max_length: int) -> list[batching.Encoded]:
@@ -28,29 +30,31 @@ def class_probabilities(
 
 
 @saved
-def _label_probability(model: models.Model, inputs: list[Input | None], label: str) -> list[float | None]:
+def _reading(model: models.Model, inputs: list[Input]) -> dict[str, Any]:
     network = models.resident(model, "classifier")
-    labels = {name: index for index, name in network.config.id2label.items()}
-    if label not in labels:
+    started = time.perf_counter()
+    found = class_probabilities(model, network, inputs, models.window(model, network))
+    return {"chances": found, "seconds": time.perf_counter() - started}
+
+
+def _present(inputs: Sequence[Input | None]) -> dict[int, Input]:
+    # A table's missing text is NaN.
+    return {row: item for row, item in enumerate(inputs) if isinstance(item, Sequence)}
+
+
+def chances(model: models.Model, inputs: Sequence[Input | None]) -> pd.DataFrame:
+    """A row an input and a column a label. The row of a missing input is missing."""
+    present = _present(inputs)
+    found = _reading(model, list(present.values()))["chances"] if present else []
+    return pd.DataFrame(found, list(present), models.label_names(model), float).reindex(range(len(inputs)))
+
+
+def label_chance(model: models.Model, inputs: Sequence[Input | None], label: str) -> list[float | None]:
+    if label not in (labels := models.label_names(model)):
         raise NurukError(f"{model.name} has no label {label!r}, only {', '.join(labels)}.")
-    present = [item for item in inputs if item is not None]
-    scores = iter(
-        class_probabilities(model, network, present, models.window(model, network)) if present else []
-    )
-    return [None if item is None else next(scores)[labels[label]] for item in inputs]
+    return [None if pd.isna(chance) else chance for chance in chances(model, inputs)[label]]
 
 
-def toxicity(model: models.Model, texts: Sequence[str | None], label: str = "toxic") -> list[float | None]:
-    """From 0 to 1. A missing text has a missing score, never a harmless-looking 0."""
-    return _label_probability(model, [text if isinstance(text, str) else None for text in texts], label)
-
-
-def coherence(
-    model: models.Model, contexts: Sequence[Sequence[str]], replies: Sequence[str | None]
-) -> list[float | None]:
-    """From 0 to 1: how well each reply follows the last turn of its context."""
-    pairs: list[Input | None] = [
-        (context[-1], reply) if isinstance(reply, str) else None
-        for context, reply in zip(contexts, replies, strict=True)
-    ]
-    return _label_probability(model, pairs, COHERENT)
+def reading_seconds(model: models.Model, inputs: Sequence[Input | None]) -> float:
+    """How long the model took when it first read these inputs, its loading aside."""
+    return _reading(model, list(_present(inputs).values()))["seconds"]

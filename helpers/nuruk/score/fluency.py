@@ -1,23 +1,47 @@
-"""How surprising a text is to a left-to-right language model."""
+"""How surprising a text is to a language model."""
 
-from nuruk import forward, models
+from collections.abc import Sequence
+from typing import Any
+
+from nuruk import batching, forward, models
+from nuruk.errors import NurukError
+from nuruk.llm.answers import encode
+from nuruk.llm.types import Message
 from nuruk.steps import saved
+
+
+def _token_losses(model: models.Model, rows: Sequence[batching.Encoded]) -> list[Any]:
+    from torch.nn.functional import cross_entropy
+
+    return forward.read(
+        models.resident(model, "generator"),
+        models.tokenizer(model).pad_token_id,
+        rows,
+        reduce=lambda logits, labels: cross_entropy(logits, labels, reduction="none"),
+    )
 
 
 @saved
 def perplexity(model: models.Model, texts: list[str]) -> list[float]:
     """Each text's perplexity a token, as the start of a document."""
-    from torch.nn.functional import cross_entropy
-
     models.require_left_to_right(model, "Perplexity")
-    network, tokenizer = models.resident(model, "generator"), models.tokenizer(model)
     start = models.start_token(model)
-    encoded = tokenizer(texts, add_special_tokens=False)["input_ids"]
+    encoded = models.tokenizer(model)(texts, add_special_tokens=False)["input_ids"]
     rows = [{"input_ids": [start, *ids[:-1]], "labels": ids} for ids in encoded]
-    losses = forward.read(
-        network,
-        tokenizer.pad_token_id,
-        rows,
-        reduce=lambda logits, labels: cross_entropy(logits, labels, reduction="none"),
-    )
-    return [loss.mean().exp().item() for loss in losses]
+    return [loss.mean().exp().item() for loss in _token_losses(model, rows)]
+
+
+@saved
+def answer_perplexity(model: models.Model, prompts: list[list[Message]], answers: list[str]) -> float:
+    """The perplexity a token of all the answers together, each after its prompt as in tuning."""
+    import torch
+
+    network, tokenizer = models.resident(model, "generator"), models.tokenizer(model)
+    window, seq2seq = models.window(model, network), network.config.is_encoder_decoder
+    encoded = [
+        encode(tokenizer, prompt, answer, window, seq2seq=seq2seq)
+        for prompt, answer in zip(prompts, answers, strict=True)
+    ]
+    if not (rows := [item[0] for item in encoded if item]):
+        raise NurukError(f"No prompt and answer fit in {window} tokens.")
+    return torch.cat(_token_losses(model, rows)).mean().exp().item()

@@ -1,8 +1,6 @@
-"""Tuning encoders: classifiers, the coherence scorer and the keyword tagger."""
+"""Tuning encoders: classifiers and the keyword tagger."""
 
-import random
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -57,23 +55,18 @@ def predict_after_tuning(
     return [network.config.id2label[row.index(max(row))] for row in scores]
 
 
-def tune_coherence_scorer(
-    model: models.Model, dialogues: Sequence[Sequence[str]], recipe: Recipe
+def tune_classifier(
+    model: models.Model, inputs: Sequence[classes.Input], labels: Sequence[str], recipe: Recipe
 ) -> models.Model:
-    """Teach an encoder to tell the real next turn from one taken out of another dialogue."""
-    return models.from_store(_coherence_scorer(model, [list(turns) for turns in dialogues], recipe), model)
+    """Tune a classifier of texts, or of pairs of texts, and keep its weights."""
+    return models.from_store(_classifier(model, list(inputs), list(labels), recipe), model)
 
 
 @saved_folder
-def _coherence_scorer(folder: Path, model: models.Model, dialogues: list[list[str]], recipe: Recipe) -> None:
-    picker = random.Random(recipe.seed)
-    pairs = []
-    for number, turns in enumerate(dialogues):
-        for turn, reply in pairwise(turns):
-            other = dialogues[(number + picker.randrange(1, len(dialogues))) % len(dialogues)]
-            pairs += [(turn, reply), (turn, picker.choice(other[1:] or other))]
-    labels = [classes.COHERENT, "corrupted"] * (len(pairs) // 2)
-    _save(folder, model, _fit_classifier(model, pairs, labels, recipe))
+def _classifier(
+    folder: Path, model: models.Model, inputs: list[classes.Input], labels: list[str], recipe: Recipe
+) -> None:
+    _save(folder, model, _fit_classifier(model, inputs, labels, recipe))
 
 
 def tune_tagger(

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from nuruk import batching, models, progress
+from nuruk import models, progress
 from nuruk.errors import NurukError
-from nuruk.llm import formatting
+from nuruk.llm.answers import encode
 from nuruk.llm.types import Message, Prompt, as_messages
 from nuruk.steps import saved_folder
 from nuruk.train.adapters import Lora, add_in_place, with_adapter
@@ -42,22 +42,6 @@ def tune_generator(
             f"and {tuned.skipped:,} were left out as too long."
         )
     return tuned
-
-
-def encode(
-    tokenizer: Any, messages: list[Message], answer: str, max_length: int, *, seq2seq: bool
-) -> tuple[batching.Encoded, bool] | None:
-    """The row and whether it was shortened, or None if its newest turn and answer do not fit."""
-    target = formatting.answer_ids(tokenizer, messages, answer)
-    kept = formatting.newest_turns(tokenizer, messages, max_length if seq2seq else max_length - len(target))
-    if kept is None or len(target) > max_length:
-        return None
-    prompt = formatting.prompt_ids(tokenizer, kept)
-    if seq2seq:
-        return {"input_ids": prompt, "labels": target}, kept != messages
-    # Each position is labelled with the token that follows it.
-    labels = [batching.IGNORED] * (len(prompt) - 1) + target
-    return {"input_ids": prompt + target[:-1], "labels": labels}, kept != messages
 
 
 def trainable(model: models.Model, lora: Lora | None, seed: int) -> Any:
