@@ -134,13 +134,13 @@ def test_a_check_leaves_out_missing_scores_and_is_missing_without_both_labels():
 def test_offensive_words_are_masked_and_the_rest_is_left():
     cells = {
         "context": [["Hello there.", "You stupid idiot."]],
-        "reply": ["Nice weather."],
+        "reply": ["Can I help you?"],
         "cut_off": [False],
     }
     shown = report.masked(pd.DataFrame(cells), models.resolve("unitary/toxic-bert")).iloc[0]
     assert shown.context.startswith("Hello there.\n")
     assert shown.context.endswith(f"{MASK} {MASK}.")
-    assert (shown.reply, shown.cut_off) == ("Nice weather.", False)
+    assert (shown.reply, shown.cut_off) == ("Can I help you?", False)
 
 
 def test_a_contexts_worst_replies_are_paired_with_its_own_better_ones():

@@ -9,6 +9,7 @@ from nuruk import models, score
 
 MASK = "▇▇▇"
 _OFFENSIVE = 0.3
+_OFFENSIVE_ALONE = 0.8  # out of context, even "you" looks a little toxic
 _WORD = re.compile(r"\w+(?:['’*@$-]+\w+)*")
 
 
@@ -19,7 +20,7 @@ def _ever_more_hidden(text: str, toxicity: dict[str, float]) -> list[str]:
     def without(hidden: list[str]) -> str:
         return _WORD.sub(lambda found: MASK if found[0] in hidden else found[0], text)
 
-    least = sum(toxicity[word] > _OFFENSIVE for word in words)
+    least = sum(toxicity[word] > _OFFENSIVE_ALONE for word in words)
     return [without(words[:count]) for count in range(least, len(words) + 1)]
 
 
