@@ -37,6 +37,14 @@ def revision_prompt(
     )
 
 
+def _with_revisions(
+    teacher: llm.LLM, wording: Mapping[str, Any], rows: pd.DataFrame, **sampling: Any
+) -> pd.DataFrame:
+    asked = [revision_prompt(wording, r.context, r.response, r.critique) for r in rows.itertuples()]
+    revisions = teacher.generate(asked, **sampling)
+    return rows.assign(revision=llm.texts_of(revisions), cut_off=[reply.cut_off for reply in revisions])
+
+
 def revise(teacher: llm.LLM, rows: pd.DataFrame, language: str = "en", **limits: Any) -> pd.DataFrame:
     """Add `critique`, `revision` and `cut_off` to rows of `context` and `response`."""
     wording = prompts.load("critique", language)
@@ -44,11 +52,9 @@ def revise(teacher: llm.LLM, rows: pd.DataFrame, language: str = "en", **limits:
     asked = [critique_prompt(wording, row.context, row.response) for row in answered.itertuples()]
     critiques = teacher.generate(asked, temperature=0, **limits)
     criticised = answered.assign(critique=llm.texts_of(critiques)).dropna(subset="critique")
-    asked = [revision_prompt(wording, r.context, r.response, r.critique) for r in criticised.itertuples()]
-    revisions = teacher.generate(asked, temperature=0, **limits)
-    return rows.join(criticised[["critique"]].assign(revision=llm.texts_of(revisions))).assign(
-        cut_off=lambda all_rows: all_rows.index.isin(criticised.index[[r.cut_off for r in revisions]])
-    )
+    revised = _with_revisions(teacher, wording, criticised, temperature=0, **limits)
+    cut_off = revised.cut_off.reindex(rows.index, fill_value=False).astype(bool)
+    return rows.join(revised[["critique", "revision"]]).assign(cut_off=cut_off)
 
 
 def alternatives(
@@ -58,6 +64,4 @@ def alternatives(
     wording = prompts.load("critique", language)
     criticised = revised.dropna(subset="critique")
     rows = criticised.loc[criticised.index.repeat(count), ["context", "response", "critique"]]
-    asked = [revision_prompt(wording, r.context, r.response, r.critique) for r in rows.itertuples()]
-    revisions = teacher.generate(asked, temperature=1, top_p=0.95, **limits)
-    return rows.assign(revision=llm.texts_of(revisions), cut_off=[reply.cut_off for reply in revisions])
+    return _with_revisions(teacher, wording, rows, temperature=1, top_p=0.95, **limits)
