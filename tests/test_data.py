@@ -3,7 +3,6 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import datasets
 import pandas as pd
 import pytest
 
@@ -105,12 +104,6 @@ def test_near_duplicates_of_held_out_rows_go():
     rows = pd.DataFrame({"text": ["오늘 비 와?", "will it rain in leeds to day", "내일 눈 와?"]})
     held_out = pd.DataFrame({"text": ["오늘비 와", "Will it rain in Leeds today??"]})
     assert list(data.without_leaks(rows, held_out).text) == ["내일 눈 와?"]
-
-
-def test_an_exported_set_opens_in_datasets(tmp_path):
-    data.export_splits(pd.DataFrame({"answer": ["비", "007"], "split": ["train", "test"]}), tmp_path / "set")
-    opened = datasets.load_dataset(str(tmp_path / "set"), cache_dir=str(tmp_path / "cache"))
-    assert {name: list(part["answer"]) for name, part in opened.items()} == {"train": ["비"], "test": ["007"]}
 
 
 @pytest.mark.parametrize(("name", "test_rows"), [("sst-2", 1821), ("mr", 2000), ("cr", 2000)])

@@ -18,13 +18,17 @@ PARAPHRASED = ("llm1", "llm2", "llm3", "parallel", "sequential")
 EXPECTED = {
     "01": ("table2", {"finetuned", "revision", "filtered", "random", "control", "replay", "best"}),
     "02": ("table6", {"original", "generated", "both", "control", "real", "topic_only", "filtered", "best"}),
-    "03": ("table4", {"untuned", "tuned"}),
+    "03": (
+        "table4",
+        {"untuned", "majority", "tuned", "filtered", "zero_shot", "seen_templates", "new_templates"},
+    ),
     "04": (
         "table2",
         {"original", "control", "eda", "real", "examples", "contrast", "swap", "substitute", "chosen", "best"}
         | {arm + variant for arm in PARAPHRASED for variant in ("", "_no_keywords")},
     ),
     "05": ("table1", {"manual", "rlprompt", "control", "guided", "calibrated", "probed", "best"}),
+    "06": ("verdict", {"control", "augmented", "copies", "shuffled", "real"}),
 }
 
 

@@ -6,6 +6,7 @@ import pytest
 from mock_server import completion
 from nuruk import data, evaluate, filters, llm, models
 from nuruk.augment import keyword_dialogue
+from nuruk.data import download
 from nuruk.errors import NurukError
 
 
@@ -59,7 +60,7 @@ def test_keywords_are_some_of_the_spans(mirror, name):
 
 
 def test_klue_spans_are_those_that_each_sentences_heading_marks(mirror):
-    content = data.check("klue_ner")[0].read_text(encoding="utf-8")
+    content = download.fetch(download.pins()["klue_ner"][0]).read_text(encoding="utf-8")
     headings = [line.partition("\t")[2] for line in content.split("\n") if line.startswith("## klue")]
     rows = data.load("klue_ner")
     assert len(rows) == len(headings) == 5000

@@ -23,10 +23,11 @@ dialogue_tokens: 6
 topic_steps: 1
 dialogues_per_row: 1
 
-rows_per_field: 5
+rows_per_field: 9
 templates_per_row: 1
 instruction_steps: 1
 answer_tokens: 4
+held_out_steps: 1
 
 paraphrase_llms: [google/flan-t5-small, HuggingFaceTB/SmolLM2-135M-Instruct, HuggingFaceTB/SmolLM2-135M-Instruct]
 intent_size: 2
@@ -48,3 +49,14 @@ suggestions: 1
 best_prompts: 1
 beyond_test_size: 4
 transfer_model: distilbert/distilgpt2
+
+listed_rows: 56
+own_llm: none
+added_rows: 14
+verdict_seeds: 2
+verdict_min_steps: 1
+verdict_max_steps: 1
+simulations: 1
+trust_size: 4
+trust_test_size: 8
+trust_steps: 1

@@ -1,5 +1,9 @@
 """The command line."""
 
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,6 +13,20 @@ from nuruk.errors import NurukError
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx, JSON, JSONL or Parquet.")]
+TextColumn = Annotated[str, typer.Option(metavar="NAME", help="The column of texts, if it is not found.")]
+LabelColumn = Annotated[str, typer.Option(metavar="NAME", help="The column of labels, if it is not found.")]
+Sheet = Annotated[str, typer.Option(metavar="NAME", help="The sheet, if several hold a table.")]
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except NurukError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(2) from None
 
 
 @app.callback()
@@ -31,11 +49,8 @@ def run(
     """
     from nuruk.runner import command
 
-    try:
+    with _plain_errors():
         succeeded = command.run(*_split_parameters(words or []), dry_run=dry_run)
-    except NurukError as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(2) from None
     raise typer.Exit(0 if succeeded else 1)
 
 
@@ -52,3 +67,75 @@ def _split_parameters(words: list[str]) -> tuple[list[str], dict[str, str]]:
         else:
             plain.append(word)
     return plain, typed
+
+
+@app.command()
+def check(
+    file: File,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    text_column: TextColumn = "",
+    label_column: LabelColumn = "",
+    sheet: Sheet = "",
+) -> None:
+    """Show what is read from a labelled file. Loads no model."""
+    from nuruk.data.tables import inspect_table
+
+    with _plain_errors():
+        found = inspect_table(file, text_column, label_column, sheet).summary()
+    if as_json:
+        typer.echo(json.dumps(found, ensure_ascii=False, indent=2))
+        return
+    typer.echo(
+        f"{found['rows']:,} rows in {found['language']!r}: texts from {found['text_column']!r}, "
+        f"and {len(found['labels']):,} labels from {found['label_column']!r}."
+    )
+    typer.echo(
+        "\n".join([*(f"{n:>8,}  {label!r}" for label, n in found["labels"].items()), *found["warnings"]])
+    )
+
+
+@app.command()
+def augment(
+    file: File,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The output folder; NAME_augmented unless given.")
+    ] = None,
+    test: Annotated[Path | None, typer.Option(metavar="FILE", help="Labelled rows to judge on.")] = None,
+    rows: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Rows to generate; twice the file's unless given.")
+    ] = None,
+    balance: Annotated[bool, typer.Option("--balance", help="Give new rows to the rarest labels.")] = False,
+    model: Annotated[
+        str | None, typer.Option(metavar="M", help="The generator: a hub id, a folder, or a server's model.")
+    ] = None,
+    base_url: Annotated[str | None, typer.Option(metavar="U", help="An OpenAI-compatible server.")] = None,
+    api_key_env: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The environment variable that holds its key.")
+    ] = None,
+    no_llm: Annotated[bool, typer.Option("--no-llm", help="Only methods that need no generator.")] = False,
+    language: Annotated[str, typer.Option(metavar="en|ko", help="If it is not seen rightly.")] = "auto",
+    text_column: TextColumn = "",
+    label_column: LabelColumn = "",
+    sheet: Sheet = "",
+    test_sheet: Sheet = "",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show requests, tokens and sample prompts; spend nothing.")
+    ] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier output.")] = False,
+) -> None:
+    """Grow a labelled file, and find out whether the new rows help a classifier."""
+    from nuruk.runner import augment as command
+
+    options = {
+        "own_language": language,
+        "text_column": text_column,
+        "label_column": label_column,
+        "sheet": sheet,
+        "test_sheet": test_sheet,
+        "added_rows": rows or 0,
+        "balance": balance,
+        "dry_run": dry_run,
+    }
+    with _plain_errors():
+        options["own_llm"] = command.generator(model, base_url, api_key_env, no_llm)
+        command.augment(file, test, out or Path(f"{file.stem}_augmented"), options, overwrite=overwrite)

@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 def passes(network: Any, rows: Sequence[batching.Encoded]) -> Iterator[list[int]]:
     """Row numbers, as many at a time as one forward pass should take."""
-    lengths = [len(row["input_ids"]) for row in rows]
+    return passes_of(network, [len(row["input_ids"]) for row in rows])
+
+
+def passes_of(network: Any, lengths: Sequence[int]) -> Iterator[list[int]]:
     split = batching.by_total if packing.suits(network) else batching.by_length
     return split(lengths, batching.token_budget(network))
 

@@ -38,8 +38,15 @@ dialogues_per_row: 4
 
 # 03
 task_data: [wikibio, xsum, samsum, race, app_reviews, imdb, ag_news, trec]
-rows_per_field: 60
-instruction_steps: 60
+rows_per_field: 1000
+min_validation_rows: 20
+max_task_words: 120
+instruction_steps: 300
+answer_tokens: 96
+korean_review_data: nsmc
+korean_news_data: ynat
+translation_data: ntrex
+held_out_steps: 120
 
 # 04
 intent_data: slurp
@@ -65,3 +72,12 @@ sentences_per_step: 32
 suggestions: 8
 korean_data: nsmc
 beyond_test_size: 400
+
+# 06
+own_data: clinc150
+listed_rows: 300
+simulations: 1000
+trust_data: slurp
+trust_size: 100
+trust_test_size: 700
+trust_steps: 100

@@ -2,9 +2,11 @@
 
 from nuruk.augment import (
     contrasts,
+    damage,
     dialogue,
     eda,
     examples,
+    growth,
     instructions,
     keyword_dialogue,
     paraphrase,
@@ -16,9 +18,11 @@ from nuruk.augment import (
 
 __all__ = [
     "contrasts",
+    "damage",
     "dialogue",
     "eda",
     "examples",
+    "growth",
     "instructions",
     "keyword_dialogue",
     "paraphrase",

@@ -19,6 +19,10 @@ def numbered(lines: Sequence[str]) -> str:
     return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
 
 
+def token_limit(lines: int, language: str) -> int:
+    return lines * _TOKENS_A_LINE[language]
+
+
 def list_candidates(
     model: llm.LLM,
     rows: pd.DataFrame,
@@ -29,7 +33,7 @@ def list_candidates(
     room: int = 1,
 ) -> pd.DataFrame:
     """Up to `count` lines of each row's reply, with the row's `text` as their `parent`."""
-    limit = room * count * _TOKENS_A_LINE[language]
+    limit = room * token_limit(count, language)
     replies = model.generate(asked, max_new_tokens=limit, temperature=0.9, seed=seed)
     llm.texts_of(replies)
     lines = [llm.parse_list(reply)[:count] for reply in replies]

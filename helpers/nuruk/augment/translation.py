@@ -8,6 +8,7 @@ import pandas as pd
 
 from nuruk import llm, text
 
+Pieces = list[tuple[str, bool]]
 MAX_NEW_TOKENS = 200
 _MAX_WORDS = 60  # a longer sentence is translated in parts, so that none is cut
 _LAYOUT = r"\s*\n\s*|\s*(?<!\w)_+(?!\w)\s*"  # line breaks, and the blanks in exam questions
@@ -17,9 +18,9 @@ TEMPLATE = re.compile(rf"((?:: *)?\{{\w+\}}|{_LAYOUT})")
 _CAPTIONED_SOURCES = ("samsum", "wikibio")
 
 
-def pieces(document: str, protected: re.Pattern[str] = PLAIN) -> list[tuple[str, bool]]:
+def pieces(document: str, protected: re.Pattern[str] = PLAIN) -> Pieces:
     """The document as (piece, whether to translate it), in order."""
-    found: list[tuple[str, bool]] = []
+    found: Pieces = []
     for position, part in enumerate(protected.split(document)):
         if position % 2 or not any(map(str.isalpha, part)):
             found += [(part, False)] if part else []
@@ -38,6 +39,12 @@ def _short_sentences(paragraph: str) -> list[str]:
     ]
 
 
+def _rejoined(parts: Pieces, done: dict[str, str]) -> str | None:
+    if all(piece in done for piece, wanted in parts if wanted):
+        return "".join(done[piece] if wanted else piece for piece, wanted in parts)
+    return None
+
+
 @dataclass(frozen=True)
 class Translator:
     """`request` is the prompt for one sentence, with {text} in it."""
@@ -45,25 +52,27 @@ class Translator:
     model: llm.LLM
     request: str
 
-    def documents(self, documents: Sequence[list[tuple[str, bool]]]) -> list[str | None]:
-        """Translate documents that are in pieces. One is None if any of its sentences failed or ran on."""
+    def _sentences(self, documents: Sequence[Pieces]) -> dict[str, str]:
+        """Each sentence's translation, but for those that failed or ran on."""
         sentences = list(dict.fromkeys(piece for parts in documents for piece, wanted in parts if wanted))
         asked = [self.request.format(text=sentence) for sentence in sentences]
         replies = self.model.generate(asked, max_new_tokens=MAX_NEW_TOKENS, temperature=0)
-        done = {
+        return {
             sentence: translated
             for sentence, translated, reply in zip(sentences, llm.texts_of(replies), replies, strict=True)
             if translated and not reply.cut_off
         }
-        return [
-            "".join(done[piece] if wanted else piece for piece, wanted in parts)
-            if all(piece in done for piece, wanted in parts if wanted)
-            else None
-            for parts in documents
-        ]
+
+    def documents(self, documents: Sequence[Pieces]) -> list[str | None]:
+        """Translate documents that are in pieces. One is None if any of its sentences failed or ran on."""
+        done = self._sentences(documents)
+        return [_rejoined(parts, done) for parts in documents]
 
     def rows(self, rows: pd.DataFrame, labelled_sources: Sequence[str]) -> pd.DataFrame:
-        """Translate each row's texts, and add `whole`. Labels are left for a fixed table."""
+        """Translate each row's texts. Labels are left for a fixed table.
+
+        Adds `whole`, and `sentences`: each English sentence with its translation.
+        """
         cells: list[tuple[int, str, str]] = []
         records = rows.to_dict("records")
         for number, row in enumerate(records):
@@ -74,15 +83,17 @@ class Translator:
                 cells.append((number, "question", row["question"]))
                 cells += [(number, "options", option) for option in row["options"]]
                 row["options"] = []
-            row["whole"] = True
+            row["whole"], row["sentences"] = True, []
         documents = [
             pieces(
                 value, CAPTIONED if column == "text" and records[n]["source"] in _CAPTIONED_SOURCES else PLAIN
             )
             for n, column, value in cells
         ]
-        for (number, column, _), translated in zip(cells, self.documents(documents), strict=True):
-            row = records[number]
+        done = self._sentences(documents)
+        for (number, column, _), parts in zip(cells, documents, strict=True):
+            row, translated = records[number], _rejoined(parts, done)
+            row["sentences"] += [(piece, done[piece]) for piece, wanted in parts if wanted and piece in done]
             row[column] = [*row[column], translated] if column == "options" else translated
             row["whole"] &= translated is not None
         return pd.DataFrame(records, index=rows.index)

@@ -8,8 +8,20 @@ from pathlib import Path
 import pandas as pd
 
 from nuruk import paths
-from nuruk.data import dialogues, download, intents, labelled, safety, tasks
+from nuruk.data import (
+    dialogues,
+    download,
+    grids,
+    hub_tasks,
+    intents,
+    labelled,
+    parallel,
+    safety,
+    tables,
+    tasks,
+)
 from nuruk.data.files import json_lines
+from nuruk.data.splits import similar_groups
 from nuruk.errors import NurukError
 
 _PUBLIC: dict[str, Callable[[list[Path]], pd.DataFrame]] = {
@@ -32,6 +44,9 @@ _PUBLIC: dict[str, Callable[[list[Path]], pd.DataFrame]] = {
     "imdb": tasks.imdb,
     "ag_news": tasks.ag_news,
     "trec": tasks.trec,
+    "ntrex": parallel.ntrex,
+    "ntrex_other": parallel.ntrex_other,
+    "ynat": labelled.ynat,
     "slurp": intents.slurp,
     "slurp_other": intents.slurp_other,
     "clinc150": intents.clinc150,
@@ -49,28 +64,58 @@ def _starter_file(name: str) -> Path | None:
     """The file of a starter set, or None for a public one."""
     starter = {f"starter/{file.stem}": file for file in paths.STARTER.glob("*.jsonl")}
     if name not in starter and name not in _PUBLIC:
-        (nearest,) = difflib.get_close_matches(name, [*starter, *_PUBLIC], n=1, cutoff=0)
+        (nearest,) = difflib.get_close_matches(name, [*starter, *_PUBLIC, *hub_tasks.SETS], n=1, cutoff=0)
         raise NurukError(f"There is no data set {name!r}; the nearest is {nearest!r}.")
     return starter.get(name)
 
 
-def check(name: str) -> list[Path]:
+def _on_hub(name: str) -> bool:
+    return name.partition(":")[0] in hub_tasks.SETS
+
+
+def _is_own_file(name: str) -> bool:
+    return Path(name).is_absolute() or Path(name).suffix.lower() in grids.READERS
+
+
+def _files(name: str) -> list[Path]:
     """The set's files, downloaded and verified if it is a public one."""
     file = _starter_file(name)
     return [file] if file else [download.fetch(pin) for pin in download.pins()[name]]
 
 
-def checksums(name: str) -> dict[str, str]:
-    if file := _starter_file(name):
-        return {file.name: hashlib.sha256(file.read_bytes()).hexdigest()}
-    return {pin.path: pin.sha256 for pin in download.pins()[name]}
+def check(name: str) -> dict[str, str]:
+    """The checksum of each of the set's files, or a hub set's revision. Raises if it cannot be had."""
+    if _on_hub(name):
+        return hub_tasks.revision(name)
+    files = [Path(name).expanduser()] if _is_own_file(name) else _files(name)
+    if not files[0].is_file():
+        raise NurukError(f"There is no file {name}.")
+    if name in _PUBLIC:
+        return {pin.path: pin.sha256 for pin in download.pins()[name]}
+    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
 
 
 def load(name: str) -> pd.DataFrame:
-    """A starter set, such as "starter/weather.ko", or a public one, such as "slurp"."""
-    files = check(name)
+    """A starter set, such as "starter/weather.ko", a public one, such as "slurp", or a labelled file."""
+    if _on_hub(name):
+        return hub_tasks.load(name).reset_index(drop=True)
+    if _is_own_file(name):
+        return tables.read_table(name).assign(group=lambda rows: similar_groups(list(rows.text)))
+    files = _files(name)
     if name in _PUBLIC:
         return _PUBLIC[name](files).reset_index(drop=True)
     rows = pd.DataFrame(json_lines(files))
     shape = _STARTER_SHAPES.get(files[0].name.partition(".")[0])
     return shape(rows) if shape else rows
+
+
+def load_table(name: str, listed_rows: int, **columns: str) -> tables.Table:
+    """A labelled file, whole, or a sample of a listed set as if it were one. See `inspect_table`."""
+    if _is_own_file(name):
+        return tables.inspect_table(name, **columns)
+    rows = load(name).rename(columns={"target": "label"})
+    if not {"text", "label"} <= set(rows):
+        raise NurukError(f"{name} has no labelled texts.")
+    sample = rows.sample(min(listed_rows, len(rows)), random_state=0)[["text", "label"]]
+    grid = grids.Grid(list(enumerate(sample.to_numpy().tolist(), 1)), "row", list(sample))
+    return tables.one_table(name, {"": grid})

@@ -1,16 +1,105 @@
 """Writing a built data set for others to load."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+import yaml
+
+_SCORES = ["label_chance", "novelty"]
+_COLUMNS = """\
+- `origin` is `original` or `generated`. Generated rows are machine-made, and their labels unchecked.
+- `source_row` is the line or row of the input file that holds the text, or that it was grown from.
+- `method` and `model` say what wrote it.
+- `scores.label_chance` is the probability of its label to a linear judge that learnt the originals.
+- `scores.novelty` is its cosine distance from the nearest original."""
 
 
-def export_splits(rows: pd.DataFrame, folder: Path) -> None:
-    """One Parquet file for each value of `split`; `datasets.load_dataset(folder)` opens them."""
-    import datasets
+def write_json_lines(rows: pd.DataFrame, file: Path) -> None:
+    rows.to_json(file, orient="records", lines=True, force_ascii=False)
 
-    datasets.disable_progress_bars()
+
+def write_card(
+    folder: Path, title: str, header: Mapping[str, Any], sections: Mapping[str, str | pd.DataFrame]
+) -> None:
+    """A README.md whose `header` tells `datasets.load_dataset(folder)` which files to open."""
+    parts = [f"---\n{yaml.safe_dump(dict(header), sort_keys=False)}---", f"# {title}"]
+    for heading, content in sections.items():
+        parts += [f"## {heading}", content if isinstance(content, str) else content.to_html(border=0)]
+    (folder / "README.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
+
+
+def export_instructions(
+    rows: pd.DataFrame, folder: Path, language: str, sections: Mapping[str, str | pd.DataFrame]
+) -> None:
+    """Each `split` as Parquet, and as JSONL of `messages` under the configuration "chat", with a card."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, part in rows.groupby("split"):
-        built = datasets.Dataset.from_pandas(part.drop(columns="split"), preserve_index=False)
-        built.to_parquet(folder / f"{name}.parquet")
+    for name, part in rows.set_index("split").groupby("split"):
+        part.to_parquet(folder / f"{name}.parquet", index=False)
+        messages = [
+            [{"role": "user", "content": asked}, {"role": "assistant", "content": answer}]
+            for asked, answer in zip(part.instruction, part.answer, strict=True)
+        ]
+        chats = part.drop(columns=["instruction", "answer"]).assign(messages=messages)
+        write_json_lines(chats, folder / f"{name}.jsonl")
+    configs = [
+        {
+            "config_name": config,
+            "data_files": [{"split": name, "path": f"{name}.{ending}"} for name in rows.split.unique()],
+        }
+        for config, ending in {"default": "parquet", "chat": "jsonl"}.items()
+    ]
+    counts = {"Instructions": pd.crosstab([rows.field, rows.source], rows.split)}
+    header = {"language": [language], "license": "other", "configs": configs}
+    write_card(folder, "Machine-translated instructions", header, {**sections, **counts})
+
+
+def _write_workbook(rows: pd.DataFrame, file: Path) -> None:
+    """Every text is written as a string, so none becomes a formula, a number or a link."""
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet("augmented")
+        # Formatted as text too, or editing a cell that starts with = would make it a formula.
+        as_text = book.add_format({"num_format": "@"})
+        sheet.set_column(0, 0, 70)
+        sheet.set_column(1, rows.shape[1] - 1, 18)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(rows), rows.shape[1] - 1)
+        sheet.write_row(0, 0, rows.columns, book.add_format({"bold": True}))
+        for number, cells in enumerate(rows.itertuples(index=False), 1):
+            for column, cell in enumerate(cells):
+                if isinstance(cell, str):
+                    sheet.write_string(number, column, cell, as_text)
+                elif not pd.isna(cell):
+                    sheet.write_number(number, column, cell)
+
+
+def export_augmented(
+    originals: pd.DataFrame,
+    grown: pd.DataFrame,
+    folder: Path,
+    language: str,
+    sections: Mapping[str, str | pd.DataFrame],
+) -> None:
+    """Generated rows and then the originals, as JSONL, as a workbook and with a card."""
+    folder.mkdir(parents=True, exist_ok=True)
+    # Generated rows come first, since a reader that guesses types needs a score near the top.
+    rows = pd.concat(
+        [grown.assign(origin="generated"), originals.assign(origin="original", method="", model="")]
+    )
+    texts = ["text", "label", "origin", "source_row", "method", "model"]
+    rows = rows.rename(columns={"line": "source_row"})[texts + _SCORES].round(3)
+    _write_workbook(rows, folder / "augmented.xlsx")
+    write_json_lines(rows[texts].assign(scores=rows[_SCORES].to_dict("records")), folder / "augmented.jsonl")
+    features: list[dict[str, Any]] = [
+        {"name": name, "dtype": "int64" if name == "source_row" else "string"} for name in texts
+    ]
+    features.append({"name": "scores", "struct": [{"name": name, "dtype": "float64"} for name in _SCORES]})
+    configs = [{"config_name": "default", "data_files": [{"split": "train", "path": "augmented.jsonl"}]}]
+    header = {"language": [language], "configs": configs, "dataset_info": {"features": features}}
+    counts = {
+        "Rows": pd.crosstab(rows.label.to_numpy(), rows.origin.to_numpy(), rownames=["label"], colnames=[""])
+    }
+    write_card(folder, "Augmented texts", header, {**sections, "Columns": _COLUMNS, **counts})

@@ -11,6 +11,7 @@ from nuruk.errors import NurukError
 _SHOTS = 16
 _MAX_TEST_ROWS = 2000
 DRAWS = (100, 13, 21, 42, 87)
+_HEADLINE_TOPICS = ("science", "business", "society", "culture", "world", "sports", "politics")
 
 
 def few_shot(files: list[Path]) -> pd.DataFrame:
@@ -68,3 +69,8 @@ def nsmc(files: list[Path]) -> pd.DataFrame:
         for file in sorted(files)
     )
     return as_few_shot(train[~train.text.isin(test.text)], test)
+
+
+def ynat(files: list[Path]) -> pd.DataFrame:
+    rows = table(files[0])
+    return pd.DataFrame({"text": rows.title, "label": [_HEADLINE_TOPICS[int(n)] for n in rows.topic_idx]})

@@ -11,6 +11,7 @@ from nuruk.errors import NurukError
 from nuruk.turns import in_turns
 
 NEAR_DUPLICATE = 90  # per cent of characters in common, spacing and punctuation aside
+_NEIGHBOURS = 4
 
 
 class Parts(NamedTuple):
@@ -70,6 +71,28 @@ def near_duplicates(texts: Sequence[str], others: Sequence[str]) -> np.ndarray:
         for item in texts
     )
     return np.array([match is not None for match in matches], dtype=bool)
+
+
+def similar_groups(texts: Sequence[str]) -> np.ndarray:
+    """A number for each text, which near-duplicates share.
+
+    Each is compared only with its neighbours when sorted from the front and from the back, so a pair that
+    differs at both ends can be missed. `without_leaks` misses none.
+    """
+    from rapidfuzz import fuzz, process
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    codes, distinct = pd.factorize(np.array([text.match_key(one) or one for one in texts], dtype=object))
+    backwards = np.array([key[::-1] for key in distinct], dtype=object)
+    orders = [np.argsort(keys, kind="stable") for keys in (distinct, backwards)]
+    steps = range(1, _NEIGHBOURS + 1)
+    ones, others = np.hstack([[order[:-step], order[step:]] for order in orders for step in steps])
+    alike = (
+        process.cpdist(distinct[ones], distinct[others], scorer=fuzz.ratio, score_cutoff=NEAR_DUPLICATE) > 0
+    )
+    links = coo_array((alike[alike], (ones[alike], others[alike])), shape=(len(distinct),) * 2)
+    return connected_components(links, directed=False)[1][codes]
 
 
 def without_leaks(rows: pd.DataFrame, held_out: pd.DataFrame, column: str = "text") -> pd.DataFrame:

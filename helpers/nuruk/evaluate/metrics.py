@@ -1,12 +1,12 @@
 """From the scores of test rows to the measurements of a run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from nuruk.evaluate.overlap import bleu1
+from nuruk.evaluate.overlap import BY_WORDS, bleu1
 from nuruk.text import Span
 
 
@@ -35,8 +35,9 @@ def span_f1(predicted: Sequence[Sequence[Span]], marked: Sequence[Sequence[Span]
 
 
 def summarise(scores: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
-    """One measurement a row. A metric is the mean of its column, except the two that need the whole set."""
-    whole_set = {"macro_f1": macro_f1, "bleu1": bleu1}
+    """One measurement a row. A metric is the mean of its column, except those that need the whole set."""
+    whole_set: dict[str, Callable[[pd.DataFrame], float]] = {"macro_f1": macro_f1, "bleu1": bleu1}
+    whole_set[f"bleu1{BY_WORDS}"] = lambda rows: bleu1(rows, BY_WORDS)
     columns = ["dataset", "arm", *setting(scores)[1:], "seed"]
     return pd.DataFrame(
         {

@@ -1,4 +1,4 @@
-"""BLEU-1, ROUGE-1 and ROUGE-2, from 0 to 100, on tokens that keep Hangul and umlauts."""
+"""BLEU-1, ROUGE-1, ROUGE-2 and chrF, from 0 to 100, on tokens that keep Hangul and umlauts."""
 
 from collections.abc import Sequence
 from types import SimpleNamespace
@@ -7,6 +7,8 @@ import pandas as pd
 
 from nuruk import text
 from nuruk.errors import NurukError
+
+BY_WORDS = "_words"
 
 
 def overlap_rows(predictions: Sequence[str | None], references: Sequence[str], language: str) -> pd.DataFrame:
@@ -30,11 +32,30 @@ def overlap_rows(predictions: Sequence[str | None], references: Sequence[str], l
     return pd.DataFrame(rows)
 
 
-def bleu1(rows: pd.DataFrame) -> float:
+def answer_rows(predictions: Sequence[str | None], references: Sequence[str], language: str) -> pd.DataFrame:
+    """`overlap_rows`, and `accuracy`: whether the answer is the reference, case and punctuation aside.
+
+    Korean also gets each overlap column counted in words, with the ending "_words".
+    """
+    rows = overlap_rows(predictions, references, language)
+    if language == "ko":
+        rows = rows.join(overlap_rows(predictions, references, "en").add_suffix(BY_WORDS))
+    pairs = zip(predictions, references, strict=True)
+    return rows.assign(accuracy=[float(text.match_key(a or "") == text.match_key(b)) for a, b in pairs])
+
+
+def bleu1(rows: pd.DataFrame, ending: str = "") -> float:
     from sacrebleu import BLEU
 
-    matches, length, wanted = (int(rows[name].sum()) for name in ("matches", "length", "wanted"))
+    matches, length, wanted = (int(rows[name + ending].sum()) for name in ("matches", "length", "wanted"))
     return min(100.0, BLEU.compute_bleu([matches], [length], length, wanted, max_ngram_order=1).score)
+
+
+def chrf(translations: Sequence[str | None], references: Sequence[str]) -> float:
+    """Corpus chrF, which counts runs of characters and so needs no tokeniser."""
+    from sacrebleu import CHRF
+
+    return CHRF().corpus_score([one or "" for one in translations], [list(references)]).score
 
 
 def overlap_scores(

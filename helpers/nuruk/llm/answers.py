@@ -1,8 +1,10 @@
 """A prompt and its answer as one row of tokens, with labels on the answer only."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from nuruk import batching
+from nuruk import batching, models
+from nuruk.errors import NurukError
 from nuruk.llm import formatting
 from nuruk.llm.types import Message
 
@@ -21,3 +23,22 @@ def encode(
     # Each position is labelled with the token that follows it.
     labels = [batching.IGNORED] * (len(prompt) - 1) + target
     return {"input_ids": prompt + target[:-1], "labels": labels}, kept != messages
+
+
+def encode_all(
+    model: models.Model,
+    network: Any,
+    prompts: Sequence[list[Message]],
+    answers: Sequence[str],
+    max_length: int | None = None,
+) -> list[tuple[batching.Encoded, bool] | None]:
+    """`encode` within the model's window and `max_length`. It is an error if no row fits."""
+    tokenizer, window = models.tokenizer(model), models.window(model, network)
+    room, seq2seq = min(max_length or window, window), network.config.is_encoder_decoder
+    encoded = [
+        encode(tokenizer, prompt, answer, room, seq2seq=seq2seq)
+        for prompt, answer in zip(prompts, answers, strict=True)
+    ]
+    if encoded and not any(encoded):
+        raise NurukError(f"No row fits in {room} tokens.")
+    return encoded

@@ -37,6 +37,10 @@ class Run:
         self._started = time.monotonic()
         totals.clear()
 
+    @property
+    def seconds(self) -> int:
+        return round(time.monotonic() - self._started)
+
     def _file(self, name: str) -> Path:
         folder = self.scratch / "figures"
         folder.mkdir(parents=True, exist_ok=True)
@@ -49,21 +53,22 @@ class Run:
         )
         return table.round(3)
 
-    def figure(self, name: str, figure: Figure) -> Any:
-        """Save a figure, and return it for display."""
+    def figure(self, name: str, figure: Figure, only_of: str | None = None) -> Any:
+        """Save a figure, and return it for display. `only_of` names its data, if it shows one set."""
         from IPython.display import Image
 
-        if any(data.startswith("starter/") for data in self.inputs["data"]):
+        if any(data.startswith("starter/") for data in ([only_of] if only_of else self.inputs["data"])):
             figure.supxlabel(STARTER_NOTE, color="#c8372d", fontsize="medium")
         picture = io.BytesIO()
         figure.savefig(picture, format="png", dpi=100)
         self._file(f"{name}.png").write_bytes(picture.getvalue())
         return Image(picture.getvalue(), alt=figure.get_suptitle())
 
-    def stop_unless(self, beyond: bool) -> None:
+    def stop_unless(self, go_on: bool, reason: str = "`beyond` is false") -> None:
         """End the notebook here, as a success. Jupyter and papermill both stop at a `SystemExit`."""
-        if not beyond:
-            progress.say("Stopping here, because `beyond` is false.")
+        if not go_on:
+            if reason:
+                progress.say(f"Stopping here, because {reason}.")
             warnings.filterwarnings("ignore", "To exit")
             raise SystemExit
 
@@ -81,7 +86,7 @@ class Run:
             "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
             "hardware": _hardware(),
             "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-            "seconds": round(time.monotonic() - self._started),
+            "seconds": self.seconds,
         }
         self._file("run.json").write_text(json.dumps(record, indent=2, ensure_ascii=False) + "\n", "utf-8")
         return pd.read_csv(self._file("results.csv")), pd.read_parquet(self._file("scores.parquet"))

@@ -3,21 +3,21 @@
 from functools import cache
 from importlib.metadata import distribution
 
-# Baselines are grey, ceilings black and each paper's own method red.
+# Baselines are grey, ceilings black and a paper's own method red or orange.
 _COLOURS = {
     "#999999": ("original", "finetuned", "untuned", "manual"),
-    "#5f7d95": ("control",),
+    "#5f7d95": ("control", "majority"),
     "#222222": ("real",),
-    "#c8372d": ("filtered", "both", "tuned", "parallel", "guided"),
-    "#e69f00": ("revision", "generated", "sequential", "rlprompt"),
-    "#56b4e9": ("llm1", "calibrated", "topic_only", "random"),
-    "#009e73": ("llm2",),
+    "#c8372d": ("filtered", "both", "parallel", "guided", "augmented"),
+    "#e69f00": ("revision", "generated", "tuned", "sequential", "rlprompt"),
+    "#56b4e9": ("llm1", "calibrated", "topic_only", "random", "copies"),
+    "#009e73": ("llm2", "seen_templates"),
     "#0072b2": ("llm3", "probed", "replay"),
-    "#8c6d31": ("eda",),
-    "#17becf": ("swap",),
+    "#8c6d31": ("eda", "zero_shot"),
+    "#17becf": ("swap", "new_templates"),
     "#7fb069": ("substitute",),
     "#bcbd22": ("examples",),
-    "#d95f02": ("contrast",),
+    "#d95f02": ("contrast", "shuffled"),
     "#e7298a": ("chosen",),
     "#6a3d9a": ("best",),
 }

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 
+from nuruk import paths
 from nuruk.errors import NurukError
 from nuruk.runner import checks, execution, parameters
 
@@ -31,7 +32,8 @@ def run(words: Sequence[str], typed: Mapping[str, str], *, dry_run: bool) -> boo
     outcomes = []
     for number in chosen:
         print(f"\n== {available[number].stem} ({profile})", flush=True)
-        outcomes.append(execution.execute(number, profile, planned[number]))
+        folder, figures = (paths.workspace() / name / profile for name in ("runs", "figures"))
+        outcomes.append(execution.execute(number, folder, planned[number], figures))
     print("\nSummary", *map(_summary, outcomes), sep="\n")
     return not any(outcome.failure for outcome in outcomes)
 

@@ -17,7 +17,7 @@ from nbconvert import HTMLExporter
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 from traitlets.config import Config
 
-from nuruk import paths
+from nuruk.errors import NurukError
 from nuruk.runner import parameters
 
 
@@ -27,13 +27,13 @@ class Outcome:
     seconds: float
     outputs: list[Path] = field(default_factory=list)
     failure: str | None = None
+    message: str | None = None  # a failure that the user can put right, in its own words
 
 
-def execute(number: str, profile: str, values: Mapping[str, Any]) -> Outcome:
-    """Run a notebook into `runs/<profile>`. Only if it ends well do its files replace those in `figures/`."""
+def execute(number: str, folder: Path, values: Mapping[str, Any], figures: Path | None = None) -> Outcome:
+    """Run a notebook into `folder`. Only if it ends well do its files replace those in `figures`."""
     started = time.monotonic()
     source = parameters.notebooks()[number]
-    folder = paths.workspace() / "runs" / profile
     target = folder / source.name
     drafts = folder / "figures"
     drafts.mkdir(parents=True, exist_ok=True)
@@ -41,7 +41,7 @@ def execute(number: str, profile: str, values: Mapping[str, Any]) -> Outcome:
         stale.unlink()
     defaults = parameters.defaults(number)
     changed = {name: value for name, value in values.items() if value != defaults[name]}
-    failure = None
+    failure = message = None
     os.environ["NURUK_RUN_FOLDER"] = str(folder)
     try:
         # Papermill reads braces in a path as a template.
@@ -58,13 +58,14 @@ def execute(number: str, profile: str, values: Mapping[str, Any]) -> Outcome:
     except papermill.PapermillExecutionError as error:
         first_line = error.source.strip().partition("\n")[0]
         failure = f"cell [{error.exec_count}] `{first_line}`: {error.ename}: {error.evalue}"
+        message = error.evalue if error.ename == NurukError.__name__ else None
     except DeadKernelError:
         failure = "the kernel died, most often for lack of memory"
     finally:
         del os.environ["NURUK_RUN_FOLDER"]
     _tidy_and_export(target)
-    outputs = [] if failure else _publish(number, drafts, paths.workspace() / "figures" / profile)
-    return Outcome(target, time.monotonic() - started, outputs, failure)
+    outputs = _publish(number, drafts, figures) if figures and not failure else []
+    return Outcome(target, time.monotonic() - started, outputs, failure, message)
 
 
 def _publish(number: str, drafts: Path, figures: Path) -> list[Path]:

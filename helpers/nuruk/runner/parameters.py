@@ -25,6 +25,7 @@ _MAY_BE_ZERO = (
     "temperature",
     "screen_sentences",
     "language_prior",
+    "added_rows",
 )
 
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from nuruk import batching, forward, models
-from nuruk.errors import NurukError
-from nuruk.llm.answers import encode
+from nuruk.llm.answers import encode_all
 from nuruk.llm.types import Message
 from nuruk.steps import saved
 
@@ -36,12 +35,6 @@ def answer_perplexity(model: models.Model, prompts: list[list[Message]], answers
     """The perplexity a token of all the answers together, each after its prompt as in tuning."""
     import torch
 
-    network, tokenizer = models.resident(model, "generator"), models.tokenizer(model)
-    window, seq2seq = models.window(model, network), network.config.is_encoder_decoder
-    encoded = [
-        encode(tokenizer, prompt, answer, window, seq2seq=seq2seq)
-        for prompt, answer in zip(prompts, answers, strict=True)
-    ]
-    if not (rows := [item[0] for item in encoded if item]):
-        raise NurukError(f"No prompt and answer fit in {window} tokens.")
+    encoded = encode_all(model, models.resident(model, "generator"), prompts, answers)
+    rows = [item[0] for item in encoded if item]
     return torch.cat(_token_losses(model, rows)).mean().exp().item()

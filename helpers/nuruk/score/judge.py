@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from nuruk import models
@@ -27,3 +28,9 @@ def label_chances(model: models.Model, labelled: pd.DataFrame, texts: Sequence[s
         warnings.filterwarnings("ignore", "The number of unique classes")
         judge = LogisticRegression(C=_WEAK_PENALTY, max_iter=1000).fit(known, labelled.label)
     return pd.DataFrame(judge.predict_proba(new), columns=judge.classes_)
+
+
+def of_own_label(by_label: pd.DataFrame, labels: Sequence[str]) -> np.ndarray:
+    """Each row's value in the column of its label; missing where there is no such column."""
+    columns = by_label.columns.get_indexer(labels)
+    return np.where(columns < 0, np.nan, by_label.to_numpy()[np.arange(len(by_label)), columns])

@@ -2,9 +2,10 @@
 
 from nuruk.text.characters import language_of, match_key, normalize
 from nuruk.text.keywords import has_keywords, keyword_spans
+from nuruk.text.languages import language_chances, main_language
 from nuruk.text.particles import fill
 from nuruk.text.refusals import is_refusal
-from nuruk.text.words import Span, noun_spans, sentences, tokens
+from nuruk.text.words import Span, noun_spans, respaced, sentences, tokens
 
 __all__ = [
     "Span",
@@ -12,10 +13,13 @@ __all__ = [
     "has_keywords",
     "is_refusal",
     "keyword_spans",
+    "language_chances",
     "language_of",
+    "main_language",
     "match_key",
     "normalize",
     "noun_spans",
+    "respaced",
     "sentences",
     "tokens",
 ]

@@ -39,6 +39,11 @@ def tokens(text: str, language: str) -> list[str]:
     return re.findall(r"[^\W_]+", text)
 
 
+def respaced(korean: str) -> str:
+    """The same letters, spaced as Kiwi would."""
+    return kiwi().space(korean, reset_whitespace=True)
+
+
 def noun_spans(text: str) -> list[Span]:
     """Where the nouns of a composed (NFC) text stand."""
     if HANGUL.search(text):

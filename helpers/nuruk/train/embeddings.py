@@ -19,6 +19,8 @@ def used_rows_only(network: Any, rows: Sequence[batching.Encoded], pad_id: int) 
     table = network.get_input_embeddings()
     # A table that also writes the output gets a gradient in every row.
     shared = network.get_output_embeddings() is not None or network.config.is_encoder_decoder
+    if shared:
+        _add_sparsely(network)
     if shared or type(table) is not torch.nn.Embedding or not table.weight.requires_grad:
         yield
         return
@@ -33,3 +35,13 @@ def used_rows_only(network: Any, rows: Sequence[batching.Encoded], pad_id: int) 
     finally:
         whole.detach()[used] = table.weight.detach()
         table.weight, table.padding_idx = whole, padding
+
+
+def _add_sparsely(network: Any) -> None:
+    """A lookup in the output layer's table adds its few rows to that layer's gradient, not a whole table."""
+    import torch
+
+    written = getattr(network.get_output_embeddings(), "weight", None)
+    for layer in network.modules():
+        if type(layer) is torch.nn.Embedding and layer.weight is written and network.device.type == "cpu":
+            layer.sparse = True

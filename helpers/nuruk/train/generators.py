@@ -8,7 +8,7 @@ from typing import Any
 
 from nuruk import models, progress
 from nuruk.errors import NurukError
-from nuruk.llm.answers import encode
+from nuruk.llm.answers import encode_all
 from nuruk.llm.types import Message, Prompt, as_messages
 from nuruk.steps import saved_folder
 from nuruk.train.adapters import Lora, add_in_place, with_adapter
@@ -65,15 +65,8 @@ def _tune(
     lora: Lora | None,
 ) -> None:
     network, tokenizer = trainable(model, lora, recipe.seed), models.tokenizer(model)
-    seq2seq = network.config.is_encoder_decoder
-    max_length = min(recipe.max_length, models.window(model, network))
-    encoded = [
-        encode(tokenizer, prompt, answer, max_length, seq2seq=seq2seq)
-        for prompt, answer in zip(prompts, answers, strict=True)
-    ]
+    encoded = encode_all(model, network, prompts, answers, recipe.max_length)
     fitting = [item for item in encoded if item]
-    if encoded and not fitting:
-        raise NurukError(f"No row fits in {max_length} tokens.")
     losses = fit(network, tokenizer.pad_token_id, [row for row, _ in fitting], recipe, f"tuning {model.name}")
     if lora:
         network.save_pretrained(folder, save_embedding_layers=False)

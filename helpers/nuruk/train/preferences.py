@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nuruk import batching, cpu, forward, models
-from nuruk.llm.answers import encode
+from nuruk.llm.answers import encode_all
 from nuruk.llm.types import Message
 from nuruk.steps import saved_folder
 from nuruk.train.adapters import Lora
@@ -53,7 +53,7 @@ def _log_probabilities(network: Any, pad_id: int, lessons: list[Rows]) -> Iterat
     import torch
 
     lengths = [sum(len(row["input_ids"]) for row in lesson) for lesson in lessons]
-    for chosen in batching.by_total(lengths, batching.token_budget(network)):
+    for chosen in forward.passes_of(network, lengths):
         rows = [row for number in chosen for row in lessons[number]]
         logits, labels = forward.labelled_logits(network, pad_id, rows)
         losses = torch.nn.functional.cross_entropy(logits, labels, reduction="none")
@@ -72,10 +72,10 @@ def _tune(
     import torch
 
     network, tokenizer = trainable(model, lora, recipe.seed), models.tokenizer(model)
-    room, seq2seq = min(recipe.max_length, models.window(model, network)), network.config.is_encoder_decoder
-    encoded = (
-        [encode(tokenizer, p, one, room, seq2seq=seq2seq) for one in answers] for p, answers in lessons
-    )
+    prompts = [prompt for prompt, answers in lessons for _ in answers]
+    every_answer = [answer for _, answers in lessons for answer in answers]
+    flat = iter(encode_all(model, network, prompts, every_answer, recipe.max_length))
+    encoded = [list(islice(flat, len(answers))) for _, answers in lessons]
     rows = [[item[0] for item in lesson if item] for lesson in encoded if all(lesson)]
     batches = list(islice(shuffled_batches(len(rows), recipe.batch_size, recipe.seed), recipe.steps))
     cpu.quicken_training(network)
