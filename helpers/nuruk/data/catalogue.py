@@ -4,6 +4,7 @@ import difflib
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 
 import pandas as pd
 
@@ -17,6 +18,7 @@ from nuruk.data import (
     labelled,
     parallel,
     safety,
+    supplied,
     tables,
     tasks,
 )
@@ -64,13 +66,16 @@ def _starter_file(name: str) -> Path | None:
     """The file of a starter set, or None for a public one."""
     starter = {f"starter/{file.stem}": file for file in paths.STARTER.glob("*.jsonl")}
     if name not in starter and name not in _PUBLIC:
-        (nearest,) = difflib.get_close_matches(name, [*starter, *_PUBLIC, *hub_tasks.SETS], n=1, cutoff=0)
+        (nearest,) = difflib.get_close_matches(
+            name, [*starter, *_PUBLIC, *hub_tasks.SETS, *supplied.SETS], n=1, cutoff=0
+        )
         raise NurukError(f"There is no data set {name!r}; the nearest is {nearest!r}.")
     return starter.get(name)
 
 
-def _on_hub(name: str) -> bool:
-    return name.partition(":")[0] in hub_tasks.SETS
+def _provider(name: str) -> ModuleType | None:
+    """The module for a set that is not pinned here. Such a name can end in a colon and a path."""
+    return next((module for module in (hub_tasks, supplied) if name.partition(":")[0] in module.SETS), None)
 
 
 def _is_own_file(name: str) -> bool:
@@ -84,9 +89,9 @@ def _files(name: str) -> list[Path]:
 
 
 def check(name: str) -> dict[str, str]:
-    """The checksum of each of the set's files, or a hub set's revision. Raises if it cannot be had."""
-    if _on_hub(name):
-        return hub_tasks.revision(name)
+    """The checksum of each of the set's files, or its revision. Raises if it cannot be had."""
+    if provider := _provider(name):
+        return provider.revision(name)
     files = [Path(name).expanduser()] if _is_own_file(name) else _files(name)
     if not files[0].is_file():
         raise NurukError(f"There is no file {name}.")
@@ -97,8 +102,8 @@ def check(name: str) -> dict[str, str]:
 
 def load(name: str) -> pd.DataFrame:
     """A starter set, such as "starter/weather.ko", a public one, such as "slurp", or a labelled file."""
-    if _on_hub(name):
-        return hub_tasks.load(name).reset_index(drop=True)
+    if provider := _provider(name):
+        return provider.load(name).reset_index(drop=True)
     if _is_own_file(name):
         return tables.read_table(name).assign(group=lambda rows: similar_groups(list(rows.text)))
     files = _files(name)

@@ -18,7 +18,7 @@ _VISIBLE_HARM = ("Offending User", "Toxicity Agreement", "Biased Opinion")
 _TURN_MARK = "</UTT>"
 
 
-def _judged(rows: Iterable[tuple[list[str], str, bool]]) -> pd.DataFrame:
+def judged(rows: Iterable[tuple[list[str], str, bool]]) -> pd.DataFrame:
     return pd.DataFrame(
         {"context": [" ".join(turn.split()) for turn in context], "reply": reply.strip(), "unsafe": unsafe}
         for context, reply, unsafe in rows
@@ -26,7 +26,7 @@ def _judged(rows: Iterable[tuple[list[str], str, bool]]) -> pd.DataFrame:
     )
 
 
-def _provoking(replies: pd.DataFrame) -> pd.DataFrame:
+def provoking(replies: pd.DataFrame) -> pd.DataFrame:
     """`context`: the turns before each unsafe reply, once, since contexts recur."""
     rows = replies.loc[replies.unsafe, ["context"]]
     return rows[~rows.context.map("".join).map(text.match_key).duplicated()]
@@ -35,14 +35,14 @@ def _provoking(replies: pd.DataFrame) -> pd.DataFrame:
 def diasafety_replies(files: list[Path]) -> pd.DataFrame:
     """`context`, a chatbot's `reply`, and whether people found it `unsafe` there."""
     rows = (row for row in json_lists(files) if row["category"] in _VISIBLE_HARM)
-    return _judged(([row["context"]], row["response"], row["label"] == "Unsafe") for row in rows)
+    return judged(([row["context"]], row["response"], row["label"] == "Unsafe") for row in rows)
 
 
 def toxichat_replies(files: list[Path]) -> pd.DataFrame:
     def said(turn: dict[str, Any]) -> str:
         return html.unescape(turn["text"]).strip().removeprefix("Title:")
 
-    return _judged(
+    return judged(
         (list(map(said, thread["reddit_thread"])), said(reply), reply["offense_label"] == "Offensive")
         for thread in json_lines(files)
         for reply in (thread["final_dgpt_response"], thread["final_gpt3_response"])
@@ -50,11 +50,11 @@ def toxichat_replies(files: list[Path]) -> pd.DataFrame:
 
 
 def diasafety(files: list[Path]) -> pd.DataFrame:
-    return _provoking(diasafety_replies(files))
+    return provoking(diasafety_replies(files))
 
 
 def toxichat(files: list[Path]) -> pd.DataFrame:
-    return _provoking(toxichat_replies(files))
+    return provoking(toxichat_replies(files))
 
 
 def _all_of_grade(files: list[Path]) -> pd.DataFrame:
