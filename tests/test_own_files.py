@@ -83,6 +83,11 @@ def test_columns_are_found_among_ids_and_dates(tmp_path):
     assert pairs(saved(tmp_path, rows.to_csv())) == ROWS
 
 
+def test_columns_are_found_in_a_long_file_that_is_sorted_by_label(tmp_path):
+    content = "said,kind\n" + "".join(f"sentence number {n},{n // 2500}\n" for n in range(5000))
+    assert data.inspect_table(saved(tmp_path, content)).summary()["labels"] == {"0": 2500, "1": 2500}
+
+
 def test_a_few_korean_words_in_cp949_and_western_accents_are_read_rightly(tmp_path):
     english = data.load("starter/weather.en")[["text", "label"]].set_axis(["문장", "라벨"], axis=1)
     table = data.inspect_table(saved(tmp_path, english.to_csv(index=False), encoding="cp949"))
@@ -192,6 +197,7 @@ def test_check_reports_all_that_it_skipped_merged_or_doubts(tmp_path):
         ("own.parquet", "text,label\na,x\n", "not a Parquet file"),
         ("own.jsonl", '{"text": "a", "label": "x"}\n{"text": "b"', "JSON at line 2"),
         ("own.jsonl", '{"text": "a", "label": ["x"]}\n{"text": "b", "label": "y"}', "line 1 holds a list"),
+        ("own.jsonl", '{"text": "a", "label": "x"}\n{"text": "\\ud83d", "label": "y"}', "line 2 holds half"),
         ("own.json", "[1, 2]", "record 1 is not an object"),
         ("own.json", "[" * 100_000, "nested too deeply"),
         ("own.hwp", "x", "only files that end in"),
@@ -247,6 +253,15 @@ def test_near_duplicates_share_a_group_whichever_end_differs():
     others = list(data.load("starter/weather.en").text)
     groups = splits.similar_groups(texts + others)[: len(texts)]
     assert list(pd.factorize(groups)[0]) == [0, 0, 0, 0, 1, 2, 3, 4]
+
+
+def test_exported_texts_come_back_whole_from_both_files(tmp_path):
+    texts = ["=1+1", "<r><t>a</t></r>", "http://example.org", "007", "a\x0bb", "_x0041_", "줄\n바꿈"]
+    rows = pd.DataFrame({"text": texts, "label": list("+-+-+-+"), "line": range(7)})
+    grown = rows[:1].assign(method="swap", model="", label_chance=0.5, novelty=0.1)
+    data.export_augmented(rows[1:], grown, tmp_path, "en", {})
+    for name in ("augmented.xlsx", "augmented.jsonl"):
+        assert pairs(tmp_path / name) == list(zip(rows.text, rows.label, strict=True))
 
 
 def test_any_notebook_takes_a_file_for_a_labelled_set(tmp_path):

@@ -1,6 +1,6 @@
 """Finding the header of a user's table, and its columns of texts and labels."""
 
-import re
+import random
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -16,8 +16,7 @@ _NAMES = {
 }
 _HEADER_WITHIN = 30
 _SAMPLE_ROWS = 2000
-_INVISIBLE = "\u200b\u200c\u2060\ufeff"
-_EDGES = re.compile(rf"\A[\s{_INVISIBLE}]+|(?<![\s{_INVISIBLE}])[\s{_INVISIBLE}]+\Z")
+_BLANKS = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200c\u2060\ufeff"
 
 
 class Layout(NamedTuple):
@@ -35,7 +34,7 @@ class NoTable(NurukError):
 
 
 def tidy(cell: Any) -> str:
-    return text.normalize(_EDGES.sub("", as_text(cell) or ""))
+    return text.normalize((as_text(cell) or "").strip(_BLANKS))
 
 
 def _named(names: list[str], role: str, chosen: str) -> list[int]:
@@ -51,7 +50,7 @@ def _key(name: str) -> str:
 
 
 def _column(rows: Rows, at: int) -> list[str]:
-    return [value for _, cells in rows[:_SAMPLE_ROWS] if at < len(cells) and (value := tidy(cells[at]))]
+    return [value for _, cells in rows if at < len(cells) and (value := tidy(cells[at]))]
 
 
 def _looks_like(values: list[str], role: str) -> bool:
@@ -103,7 +102,8 @@ def find_layout(grid: Grid, text_column: str = "", label_column: str = "") -> La
     if not body:
         raise NoTable("it has a header and no rows.")
     names = [tidy(name) or str(at) for at, name in enumerate(names, 1)]
-    used = [at for at in range(len(names)) if _column(body, at)]
+    spread = random.Random(0).sample(body, min(len(body), _SAMPLE_ROWS))  # a file is often sorted by label
+    used = [at for at in range(len(names)) if _column(spread, at)]
     listed = ", ".join(repr(names[at][:40]) for at in used[:30])
     found = {role: _named(names, role, name) for role, name in chosen.items()}
     for role, other in (("text", "label"), ("label", "text")):
@@ -115,7 +115,7 @@ def find_layout(grid: Grid, text_column: str = "", label_column: str = "") -> La
         if len(found[role]) > 1:
             found[role] = [at for at in found[role] if at in used]
         free = [at for at in used if at not in found[other]]
-        found[role] = found[role] or [at for at in free if _looks_like(_column(body, at), role)]
+        found[role] = found[role] or [at for at in free if _looks_like(_column(spread, at), role)]
         if len(found[role]) != 1:
             kind = NurukError if found[role] else NoTable
             raise kind(f"it is not clear which column holds the {role}s. Name one of {listed} with {option}.")

@@ -70,7 +70,9 @@ def _write_workbook(rows: pd.DataFrame, file: Path) -> None:
         sheet.write_row(0, 0, rows.columns, book.add_format({"bold": True}))
         for number, cells in enumerate(rows.itertuples(index=False), 1):
             for column, cell in enumerate(cells):
-                if isinstance(cell, str):
+                if isinstance(cell, str) and cell.startswith("<r>"):  # whole, it would be taken for markup
+                    sheet.write_rich_string(number, column, cell[:1], as_text, cell[1:], as_text)
+                elif isinstance(cell, str):
                     sheet.write_string(number, column, cell, as_text)
                 elif not pd.isna(cell):
                     sheet.write_number(number, column, cell)

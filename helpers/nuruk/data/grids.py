@@ -6,6 +6,7 @@ import io
 import json
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -197,7 +198,7 @@ def _workbook(file: Path) -> dict[str, Grid]:
                 sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
             ]
             return {name: _sheet(book.get_sheet_by_name(name, load_merged_cells=True)) for name in shown}
-    except (zipfile.BadZipFile, CalamineError):
+    except (zipfile.BadZipFile, zlib.error, EOFError, CalamineError):
         raise NurukError("the workbook is damaged, has a password, or is not xlsx; save it again.") from None
 
 

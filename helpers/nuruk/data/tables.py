@@ -1,5 +1,6 @@
 """A user's labelled texts, with all that is worth saying about them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -18,6 +19,7 @@ MAX_LABELS = 1000
 MAX_TEXT_LENGTH = 20_000
 MIN_GROUPS_TO_SPLIT = 3
 _LISTED = 20
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ def _usable_rows(layout: Layout, unit: str) -> tuple[pd.DataFrame, list[str]]:
             raise NurukError(
                 f"the text in {unit} {number} is over the limit of {MAX_TEXT_LENGTH:,} characters."
             )
+        if _HALF_A_CHARACTER.search(sentence + label):
+            raise NurukError(f"{unit} {number} holds half of a character, as a cut-off emoji leaves.")
         if any(map(tidy, cells[width:])):
             skipped.setdefault("more cells than the header, as an unquoted separator gives", []).append(
                 number
