@@ -8,7 +8,7 @@ import pytest
 from sacrebleu import corpus_chrf
 
 from mock_server import completion, prompt_of
-from nuruk import data, evaluate, experiment, filters, models, prompts
+from nuruk import data, evaluate, experiment, filters, llm, models, prompts
 from nuruk.augment import damage, instructions, translation
 from nuruk.errors import NurukError
 
@@ -44,11 +44,11 @@ def test_an_article_stays_whole_and_a_field_too_small_is_refused():
 
 
 @pytest.fixture
-def shouting(server, served):
+def shouting(server):
     server.answer = lambda body: completion(
         prompt_of(body).upper(), "length" if "loop" in prompt_of(body) else "stop"
     )
-    return translation.Translator(served, "{text}")
+    return translation.Translator(llm.load("mock", base_url=server.url), "{text}")
 
 
 def test_translation_keeps_structure_and_labels_and_asks_once_a_sentence(server, shouting):
@@ -177,15 +177,15 @@ def test_the_product_opens_in_datasets_in_both_forms_and_has_a_card(tmp_path):
     terms = data.task_terms(["samsum", "hub/app_reviews:copy", "hub/race", "starter/tasks.en"])
     data.export_instructions(rows.assign(field="qa", source="race"), tmp_path, "ko", {"Sources": terms})
     plain, chat = (
-        datasets.load_dataset(str(tmp_path), name, cache_dir=str(tmp_path / "cache"))
-        for name in (None, "chat")
+        datasets.load_dataset(str(folder), cache_dir=str(tmp_path / "cache"))
+        for folder in (tmp_path, tmp_path / "chat")
     )
     assert {name: list(part["answer"]) for name, part in plain.items()} == {"train": ["응"], "test": ["007"]}
     assert chat["test"][0]["messages"] == [
         {"role": "user", "content": "비 와?"},
         {"role": "assistant", "content": "007"},
     ]
-    assert "비 와?" in (tmp_path / "train.jsonl").read_text(encoding="utf-8")
+    assert "비 와?" in (tmp_path / "chat" / "train.jsonl").read_text(encoding="utf-8")
     card = (tmp_path / "README.md").read_text(encoding="utf-8")
     assert all(fact in card for fact in ("CC BY-NC-ND", "Grano", "Lai et al.", "model-written"))
 

@@ -33,8 +33,9 @@ def write_card(
 def export_instructions(
     rows: pd.DataFrame, folder: Path, language: str, sections: Mapping[str, str | pd.DataFrame]
 ) -> None:
-    """Each `split` as Parquet, and as JSONL of `messages` under the configuration "chat", with a card."""
-    folder.mkdir(parents=True, exist_ok=True)
+    """Each `split` as Parquet, and as JSONL of `messages` in the subfolder `chat`, with a card."""
+    # `datasets` reads one format a folder.
+    (folder / "chat").mkdir(parents=True, exist_ok=True)
     for name, part in rows.set_index("split").groupby("split"):
         part.to_parquet(folder / f"{name}.parquet", index=False)
         messages = [
@@ -42,14 +43,9 @@ def export_instructions(
             for asked, answer in zip(part.instruction, part.answer, strict=True)
         ]
         chats = part.drop(columns=["instruction", "answer"]).assign(messages=messages)
-        write_json_lines(chats, folder / f"{name}.jsonl")
-    configs = [
-        {
-            "config_name": config,
-            "data_files": [{"split": name, "path": f"{name}.{ending}"} for name in rows.split.unique()],
-        }
-        for config, ending in {"default": "parquet", "chat": "jsonl"}.items()
-    ]
+        write_json_lines(chats, folder / "chat" / f"{name}.jsonl")
+    files = [{"split": name, "path": f"{name}.parquet"} for name in rows.split.unique()]
+    configs = [{"config_name": "default", "data_files": files}]
     counts = {"Instructions": pd.crosstab([rows.field, rows.source], rows.split)}
     header = {"language": [language], "license": "other", "configs": configs}
     write_card(folder, "Machine-translated instructions", header, {**sections, **counts})
@@ -70,9 +66,7 @@ def _write_workbook(rows: pd.DataFrame, file: Path) -> None:
         sheet.write_row(0, 0, rows.columns, book.add_format({"bold": True}))
         for number, cells in enumerate(rows.itertuples(index=False), 1):
             for column, cell in enumerate(cells):
-                if isinstance(cell, str) and cell.startswith("<r>"):  # whole, it would be taken for markup
-                    sheet.write_rich_string(number, column, cell[:1], as_text, cell[1:], as_text)
-                elif isinstance(cell, str):
+                if isinstance(cell, str):
                     sheet.write_string(number, column, cell, as_text)
                 elif not pd.isna(cell):
                     sheet.write_number(number, column, cell)
