@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import tiny_models
 from mock_server import completion, prompt_of
 from nuruk import paths
 from nuruk.runner import parameters
@@ -78,8 +79,29 @@ def test_beyond_false_ends_a_notebook_well_after_the_papers_comparison(tmp_path)
     assert set(results.arm) == {"manual", "rlprompt", "control", "guided"}
 
 
+def test_instructions_are_built_and_scored_in_korean(tmp_path, server):
+    def of_equal_length(body):
+        words = (f"말{chr(ord('가') + 28 * n)}" for n in range(len(prompt_of(body)) // 6 + 1))
+        return completion(" ".join([*words, *re.findall(r"\d+", prompt_of(body))]))
+
+    server.answer = of_equal_length
+    given = {
+        "target_language": "ko",
+        "translator_llm": json.dumps({"model": "mock", "base_url": server.url}),
+        "translation_request": "{text}",
+        "embedding_model": tiny_models.build("bert", tmp_path / "bert"),  # to it, all texts are alike
+        "beyond": "false",
+    }
+    figures = run(tmp_path, "03", *(word for pair in given.items() for word in ("-p", *pair)))
+    assert {"rouge1", "rouge1_words", "bleu1_words"} <= set(pd.read_csv(figures / "03_table4.csv"))
+    product = pd.read_parquet(tmp_path / "runs/tiny/03_instructions/train.parquet")
+    assert set(product.query("source == 'imdb'").answer) in ({"긍정"}, {"부정"}, {"긍정", "부정"})
+
+
 def test_every_llm_role_can_be_a_server_whose_key_is_saved_nowhere(tmp_path, home, server, monkeypatch):
     def answer(body):
+        if sentence := prompt_of(body).partition("Backwards: ")[2]:
+            return completion(" ".join(reversed(sentence.split())))
         keywords = prompt_of(body).partition("order: ")[2]
         if "Rate from" in body["messages"][0]["content"]:
             return completion("7")
@@ -90,6 +112,7 @@ def test_every_llm_role_can_be_a_server_whose_key_is_saved_nowhere(tmp_path, hom
     spec = json.dumps({"model": "mock", "base_url": server.url, "api_key_env": "SERVER_KEY"})
     given = dict.fromkeys(["teacher_llm", "generator_llm", "best_llm", "translator_llm", "example_llm"], spec)
     given |= {"paraphrase_llms": f"[{spec}, {spec}, {spec}]", "top_k": "0", "no_repeat_ngram_size": "0"}
+    given |= {"target_language": "en", "translation_request": "Backwards: {text}"}
     figures = run(
         tmp_path, "01", "02", "03", "04", *(word for pair in given.items() for word in ("-p", *pair))
     )
