@@ -23,7 +23,6 @@ from nuruk.data import (
     tasks,
 )
 from nuruk.data.files import json_lines
-from nuruk.data.splits import similar_groups
 from nuruk.errors import NurukError
 
 _PUBLIC: dict[str, Callable[[list[Path]], pd.DataFrame]] = {
@@ -105,7 +104,9 @@ def load(name: str) -> pd.DataFrame:
     if provider := _provider(name):
         return provider.load(name).reset_index(drop=True)
     if _is_own_file(name):
-        return tables.read_table(name).assign(group=lambda rows: similar_groups(list(rows.text)))
+        table = tables.inspect_table(name)
+        table.say_warnings()
+        return table.rows[["text", "label", "group"]]
     files = _files(name)
     if name in _PUBLIC:
         return _PUBLIC[name](files).reset_index(drop=True)

@@ -16,15 +16,21 @@ _COLUMNS = """\
 - `scores.novelty` is its cosine distance from the nearest original."""
 
 
-def write_json_lines(rows: pd.DataFrame, file: Path) -> None:
+def _write_json_lines(rows: pd.DataFrame, file: Path) -> None:
     rows.to_json(file, orient="records", lines=True, force_ascii=False)
 
 
-def write_card(
-    folder: Path, title: str, header: Mapping[str, Any], sections: Mapping[str, str | pd.DataFrame]
+def _write_card(
+    folder: Path,
+    title: str,
+    files: Mapping[str, str],
+    facts: Mapping[str, Any],
+    sections: Mapping[str, str | pd.DataFrame],
 ) -> None:
-    """A README.md whose `header` tells `datasets.load_dataset(folder)` which files to open."""
-    parts = [f"---\n{yaml.safe_dump(dict(header), sort_keys=False)}---", f"# {title}"]
+    """A README.md whose header gives `facts`, and tells `datasets.load_dataset(folder)` each split's file."""
+    listed = [{"split": split, "path": file} for split, file in files.items()]
+    header = {**facts, "configs": [{"config_name": "default", "data_files": listed}]}
+    parts = [f"---\n{yaml.safe_dump(header, sort_keys=False)}---", f"# {title}"]
     for heading, content in sections.items():
         parts += [f"## {heading}", content if isinstance(content, str) else content.to_html(border=0)]
     (folder / "README.md").write_text("\n\n".join(parts) + "\n", encoding="utf-8")
@@ -43,12 +49,11 @@ def export_instructions(
             for asked, answer in zip(part.instruction, part.answer, strict=True)
         ]
         chats = part.drop(columns=["instruction", "answer"]).assign(messages=messages)
-        write_json_lines(chats, folder / "chat" / f"{name}.jsonl")
-    files = [{"split": name, "path": f"{name}.parquet"} for name in rows.split.unique()]
-    configs = [{"config_name": "default", "data_files": files}]
+        _write_json_lines(chats, folder / "chat" / f"{name}.jsonl")
+    files = {name: f"{name}.parquet" for name in rows.split.unique()}
     counts = {"Instructions": pd.crosstab([rows.field, rows.source], rows.split)}
-    header = {"language": [language], "license": "other", "configs": configs}
-    write_card(folder, "Machine-translated instructions", header, {**sections, **counts})
+    facts = {"language": [language], "license": "other"}
+    _write_card(folder, "Machine-translated instructions", files, facts, {**sections, **counts})
 
 
 def _write_workbook(rows: pd.DataFrame, file: Path) -> None:
@@ -88,14 +93,16 @@ def export_augmented(
     texts = ["text", "label", "origin", "source_row", "method", "model"]
     rows = rows.rename(columns={"line": "source_row"})[texts + _SCORES].round(3)
     _write_workbook(rows, folder / "augmented.xlsx")
-    write_json_lines(rows[texts].assign(scores=rows[_SCORES].to_dict("records")), folder / "augmented.jsonl")
+    _write_json_lines(rows[texts].assign(scores=rows[_SCORES].to_dict("records")), folder / "augmented.jsonl")
     features: list[dict[str, Any]] = [
         {"name": name, "dtype": "int64" if name == "source_row" else "string"} for name in texts
     ]
     features.append({"name": "scores", "struct": [{"name": name, "dtype": "float64"} for name in _SCORES]})
-    configs = [{"config_name": "default", "data_files": [{"split": "train", "path": "augmented.jsonl"}]}]
-    header = {"language": [language], "configs": configs, "dataset_info": {"features": features}}
+    files, facts = (
+        {"train": "augmented.jsonl"},
+        {"language": [language], "dataset_info": {"features": features}},
+    )
     counts = {
         "Rows": pd.crosstab(rows.label.to_numpy(), rows.origin.to_numpy(), rownames=["label"], colnames=[""])
     }
-    write_card(folder, "Augmented texts", header, {**sections, "Columns": _COLUMNS, **counts})
+    _write_card(folder, "Augmented texts", files, facts, {**sections, "Columns": _COLUMNS, **counts})

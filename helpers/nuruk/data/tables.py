@@ -33,6 +33,10 @@ class Table:
     language: str
     warnings: list[str]
 
+    def say_warnings(self) -> None:
+        for warning in self.warnings:
+            progress.say(f"{self.name}: {warning}")
+
     def summary(self) -> dict[str, Any]:
         return {
             "rows": len(self.rows),
@@ -171,6 +175,5 @@ def read_table(
 ) -> pd.DataFrame:
     """The `text` and `label` of each row, as typed. Whatever was skipped or merged is said on the way."""
     table = inspect_table(file, text_column, label_column, sheet)
-    for warning in table.warnings:
-        progress.say(f"{table.name}: {warning}")
+    table.say_warnings()
     return table.rows[["text", "label"]]

@@ -47,7 +47,11 @@ def own_inputs(values: Mapping[str, Any]) -> tuple[data.Table, data.Table | None
     test = (
         data.load_table(name, values["listed_rows"], sheet=values["test_sheet"], **columns) if name else None
     )
-    return table, test, own_models.choose([table, test or table], *(values[name] for name in _OWN))
+    return (
+        table,
+        test,
+        own_models.choose([table, test] if test else [table], *(values[name] for name in _OWN)),
+    )
 
 
 def refuse(problems: list[str]) -> None:
