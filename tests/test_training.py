@@ -140,8 +140,9 @@ def test_validation_rows_may_hold_tokens_and_labels_that_training_lacks(tiny):
 def test_the_last_of_the_best_checkpoints_is_restored(tiny, biases, expected):
     network = models.load(models.resolve(tiny("bert")), "classifier", labels=["a", "b"])
     best = BestCheckpoint(network, 0, [{"input_ids": [5, 6], "labels": [0]}])
-    for bias in best.watching(biases, every=1):
+    for bias in biases:
         network.classifier.bias.detach()[0] = bias
+        best.check()
     best.restore()
     assert network.classifier.bias[0] == expected
 

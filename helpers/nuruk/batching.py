@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from nuruk import gpu
+
 if TYPE_CHECKING:
     from torch import Tensor
 
@@ -42,7 +44,12 @@ def by_total(lengths: Sequence[int], max_tokens: int) -> Iterator[list[int]]:
 
 def token_budget(network: Any) -> int:
     """Tokens a forward pass. A CPU is already saturated by a small batch."""
-    return 512 if network.device.type == "cpu" else 8192
+    if network.device.type != "cuda":
+        return 512 if network.device.type == "cpu" else 2048
+
+    import torch
+
+    return gpu.tokens_a_pass(torch.cuda.get_device_properties(network.device).total_memory)
 
 
 def pad(rows: Sequence[list[int]], value: int, device: Any, *, left: bool = False) -> Tensor:

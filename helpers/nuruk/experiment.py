@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from nuruk import evaluate, models, train
+from nuruk.cluster import sweep
 
 Arm = TypeVar("Arm")
 
@@ -25,18 +27,18 @@ def compare(
 
     `groups` joins test rows that are related; without it each row stands alone.
     """
+    planned = list(product(range(seeds), arms))
+    measured = sweep(measure, ((arms[name], seed) for seed, name in planned))
     runs = []
-    for seed in range(seeds):
-        for name, arm in arms.items():
-            scores = measure(arm, seed).reset_index(drop=True)
-            rows = np.arange(len(scores))
-            run = {
-                "dataset": dataset if isinstance(dataset, str) else list(dataset),
-                "arm": name,
-                "size": size,
-            }
-            where = {"seed": seed, "row": rows, "group": rows if groups is None else list(groups)}
-            runs.append(pd.DataFrame(run | where).join(scores))
+    for (seed, name), scores in zip(planned, measured, strict=True):
+        rows = np.arange(len(scores))
+        run = {"dataset": dataset if isinstance(dataset, str) else list(dataset), "arm": name, "size": size}
+        table = pd.DataFrame(
+            run | {"seed": seed, "row": rows, "group": rows if groups is None else list(groups)}
+        )
+        # Arms pair up by a row's number within its data set, and not every arm is tested on every set.
+        table["row"] = table.groupby("dataset").cumcount()
+        runs.append(table.join(scores.reset_index(drop=True)))
     return pd.concat(runs, ignore_index=True)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from nuruk import batching, packing, progress
+from nuruk import batching, gpu, packing, progress
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -27,7 +27,17 @@ def labelled_logits(
     """The logits at each position that has a label, row after row, and those labels.
 
     A classifier's one label stands at the first position. `words` narrows a vocabulary to those columns.
+    On a GPU, training multiplies in bf16.
     """
+    import torch
+
+    with torch.autocast(network.device.type, torch.bfloat16, torch.is_grad_enabled() and gpu.uses_bf16()):
+        return _labelled_logits(network, pad_id, rows, words)
+
+
+def _labelled_logits(
+    network: Any, pad_id: int, rows: Sequence[batching.Encoded], words: list[int] | None
+) -> tuple[Tensor, Tensor]:
     from torch.nn.functional import pad
 
     inputs = batching.collate(rows, pad_id, network.device)

@@ -12,7 +12,7 @@ from typing import Any
 from nuruk import paths
 
 # These decide where a result goes and how it is shown, never what it is.
-_PLUMBING = {f"nuruk.{name}" for name in ("errors", "keys", "paths", "progress", "steps", "store")}
+_PLUMBING = {f"nuruk.{name}" for name in ("cluster", "errors", "keys", "paths", "progress", "steps", "store")}
 _NUMERIC_LIBRARIES = ("torch", "transformers", "tokenizers", "peft", "bitsandbytes")
 
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
-from nuruk import cpu, keys
+from nuruk import cpu, gpu, keys
 from nuruk.errors import NurukError
 
 Head = Literal["generator", "classifier", "tagger", "masked"]
@@ -35,6 +35,10 @@ class Model:
     def name(self) -> str:
         """A short name for tables and logs."""
         return (self.nickname or Path(self.source).name) + (" + LoRA" if self.adapter else "")
+
+    @property
+    def is_from_store(self) -> bool:
+        return Path(self.source).name == self.revision
 
     @property
     def hub_revision(self) -> str | None:
@@ -96,12 +100,19 @@ def start_token(model: Model) -> int:
     return tokenizer(model).eos_token_id if start is None else start
 
 
-def _config(model: Model) -> Any:
+def config_of(model: Model) -> Any:
     import transformers
+    from huggingface_hub.errors import StrictDataclassError
 
-    return transformers.AutoConfig.from_pretrained(
-        model.source, revision=model.hub_revision, trust_remote_code=False
-    )
+    try:
+        return transformers.AutoConfig.from_pretrained(
+            model.source, revision=model.hub_revision, trust_remote_code=False
+        )
+    except (ValueError, StrictDataclassError) as error:
+        raise NurukError(
+            f"transformers cannot build {model.name}, and nuruk never runs a repository's own code. "
+            f"A server can stand in for a model that is not tuned. {str(error.__cause__ or error).splitlines()[0]}"
+        ) from None
 
 
 @cache
@@ -109,7 +120,7 @@ def language_head(model: Model) -> Head:
     """How the model fills a blank: from both sides, or as the next word."""
     import transformers
 
-    config = _config(model)
+    config = config_of(model)
     if config.is_encoder_decoder:
         raise NurukError(f"{model.name} is a seq2seq model; a masked or a left-to-right one is needed here.")
     return "masked" if type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING else "generator"
@@ -117,7 +128,7 @@ def language_head(model: Model) -> Head:
 
 @cache
 def label_names(model: Model) -> list[str]:
-    return [name for _, name in sorted(_config(model).id2label.items())]
+    return [name for _, name in sorted(config_of(model).id2label.items())]
 
 
 def require_left_to_right(model: Model, purpose: str) -> None:
@@ -135,7 +146,7 @@ def window(model: Model, network: Any) -> int:
 
 
 @cache
-def _import_bitsandbytes() -> None:
+def import_bitsandbytes() -> None:
     """On some CPUs its import would fetch a compiled kernel from the hub and run it. It works without."""
     from unittest.mock import patch
 
@@ -150,12 +161,13 @@ def load(model: Model, head: Head, *, training: bool = False, labels: list[str] 
     import transformers
 
     if model.four_bit or model.adapter or (training and head == "generator"):  # peft imports it too
-        _import_bitsandbytes()
+        import_bitsandbytes()
     _resident.clear()
     gc.collect()
+    torch.cuda.empty_cache()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    config = _config(model)
+    config = config_of(model)
     if labels:
         config.id2label = dict(enumerate(labels))
         config.label2id = {label: index for index, label in enumerate(labels)}
@@ -167,8 +179,8 @@ def load(model: Model, head: Head, *, training: bool = False, labels: list[str] 
         "tagger": "AutoModelForTokenClassification",
         "masked": "AutoModelForMaskedLM",
     }[head]
-    # Only causal models are large enough to need bf16, and only their adapters are ever trained.
-    half = auto == "AutoModelForCausalLM" and device() == "cuda" and torch.cuda.is_bf16_supported()
+    # Only causal models are large enough to need their weights in bf16.
+    half = auto == "AutoModelForCausalLM" and gpu.uses_bf16()
     dtype = torch.bfloat16 if half else torch.float32
     quantization = transformers.BitsAndBytesConfig(
         load_in_4bit=True, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=dtype

@@ -24,6 +24,8 @@ KeysValues = tuple["Tensor", "Tensor"]
 
 def suits(network: Any) -> bool:
     config = network.config
+    if network.training and network.is_activation_checkpointing:
+        return False  # the backward pass would run the layers again with their own attention
     known = DECODERS if network.can_generate() else ENCODERS
     return config.model_type in known and not getattr(config, "sliding_window", None)
 

@@ -1,15 +1,34 @@
 """Expensive steps, done once and then read from the store."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from nuruk import keys, store
+from nuruk import cluster, keys, store
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+_running: ContextVar[str | None] = ContextVar("running", default=None)
+
+
+def running_key() -> str | None:
+    """The key of the innermost step that is at work."""
+    return _running.get()
+
+
+@contextmanager
+def _working_on(key: str) -> Iterator[None]:
+    token = _running.set(key)
+    try:
+        yield
+    finally:
+        _running.reset(token)
+    store.current().drop_unfinished(key)
 
 
 def _namer(step: Callable[..., Any]) -> Callable[..., str]:
@@ -34,7 +53,10 @@ def saved(step: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         key, kept = key_of(*args, **kwargs), store.current()
         if (value := kept.get(key)) is not None:
             return value
-        kept.add(key, step(*args, **kwargs))
+        with _working_on(key):
+            kept.add(
+                key, cluster.call(key, run, args, kwargs) if cluster.takes(step) else step(*args, **kwargs)
+            )
         # Read back, so that a first run sees what a rerun will.
         return kept.get(key)
 
@@ -47,6 +69,15 @@ def saved_folder(step: Callable[..., None]) -> Callable[..., Path]:
 
     @wraps(step)
     def run(*args: Any) -> Path:
-        return store.current().built_folder(key_of(None, *args), lambda folder: step(folder, *args))
+        key = key_of(None, *args)
+
+        def build(folder: Path) -> None:
+            if cluster.takes(step):
+                cluster.unpack(cluster.call(key, run, args, {}), folder)
+            else:
+                step(folder, *args)
+
+        with _working_on(key):
+            return store.current().built_folder(key, build)
 
     return run

@@ -82,6 +82,19 @@ class Store:
                     raise
         return final
 
+    @contextmanager
+    def unfinished(self, key: str) -> Iterator[Path]:
+        """The file in which a step keeps its progress. No other process touches it meanwhile."""
+        folder = self.folder / "unfinished"
+        folder.mkdir(exist_ok=True)
+        with FileLock(self.folder / "unfinished.lock"):
+            yield folder / key
+
+    def drop_unfinished(self, key: str) -> None:
+        if (self.folder / "unfinished" / key).exists():
+            with self.unfinished(key) as file:
+                file.unlink(missing_ok=True)
+
 
 @cache
 def _open(folder: Path, process: int) -> Store:

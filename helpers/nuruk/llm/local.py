@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from nuruk import batching, keys, models, packing
+from nuruk import batching, gpu, keys, models, packing
 from nuruk.llm import formatting
 from nuruk.llm.choice import Row
 from nuruk.llm.decoding import decode
@@ -59,11 +59,10 @@ class Local:
 
 def _cache_tokens(network: Any) -> int:
     """How many tokens' keys and values fit the memory set aside for them."""
-    import torch
-
     config = network.config.get_text_config()
     heads = config.num_attention_heads
     head_width = getattr(config, "head_dim", None) or config.hidden_size // heads
     width = head_width * (getattr(config, "num_key_value_heads", None) or heads)
-    memory = torch.cuda.mem_get_info()[0] // 4 if network.device.type == "cuda" else _CACHE_BYTES
+    free = gpu.free_bytes(network)
+    memory = _CACHE_BYTES if free is None else free // 4
     return memory // (2 * config.num_hidden_layers * width * network.dtype.itemsize)

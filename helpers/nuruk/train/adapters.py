@@ -2,29 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from nuruk.errors import NurukError
+
 if TYPE_CHECKING:
     from torch import Tensor
+
+ALL_LAYERS = "all-linear"
 
 
 @dataclass(frozen=True)
 class Lora:
+    """`layers` names the matrices that get an adapter, such as "q_proj"."""
+
     rank: int = 8
     alpha: int = 16
     dropout: float = 0.05
+    layers: Sequence[str] = (ALL_LAYERS,)
 
 
 def with_adapter(network: Any, lora: Lora) -> Any:
     import peft
 
+    names = {name.rpartition(".")[2] for name, _ in network.named_modules()}
+    if unknown := [layer for layer in lora.layers if layer not in {ALL_LAYERS, *names}]:
+        raise NurukError(f"The model has no layer {', '.join(unknown)} to adapt; {ALL_LAYERS} suits any.")
     config = peft.LoraConfig(
         r=lora.rank,
         lora_alpha=lora.alpha,
         lora_dropout=lora.dropout,
-        target_modules="all-linear",
+        target_modules=ALL_LAYERS if ALL_LAYERS in lora.layers else list(lora.layers),
         # GPT-2 keeps its matrices transposed.
         fan_in_fan_out=any(type(module).__name__ == "Conv1D" for module in network.modules()),
     )

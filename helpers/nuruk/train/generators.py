@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from nuruk import models, progress
+from nuruk import gpu, models, progress
 from nuruk.errors import NurukError
 from nuruk.llm.answers import encode_all
 from nuruk.llm.types import Message, Prompt, as_messages
@@ -51,7 +51,8 @@ def trainable(model: models.Model, lora: Lora | None, seed: int) -> Any:
         return network.float()
     if not model.adapter:
         network = with_adapter(network, lora)
-    add_in_place(network)
+    if not gpu.uses_bf16():  # autocast passes over what is done in place
+        add_in_place(network)
     return network
 
 

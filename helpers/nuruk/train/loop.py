@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from nuruk import batching, cpu, forward, progress
+from nuruk import batching, cpu, forward, gpu, progress
 from nuruk.errors import NurukError
 from nuruk.train.checkpoints import BestCheckpoint
 from nuruk.train.embeddings import used_rows_only
+from nuruk.train.resuming import Snapshots
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -60,17 +61,35 @@ def seed_everything(seed: int) -> None:
     torch.manual_seed(seed)
 
 
+def suit_device(network: Any, tokens_a_step: int) -> None:
+    cpu.quicken_training(network)
+    gpu.checkpoint_if_tight(network, min(tokens_a_step, batching.token_budget(network)))
+
+
 def optimise(
-    parameters: Iterable[Tensor], losses: Iterable[Iterable[Tensor]], recipe: Recipe, description: str | None
+    parameters: Iterable[Tensor],
+    losses: Iterable[Iterable[Tensor]],
+    recipe: Recipe,
+    description: str | None,
+    *,
+    best: BestCheckpoint | None = None,
+    resumable: bool = False,
 ) -> list[float]:
-    """AdamW. Each item of `losses` is one step, in parts whose gradients add up. Returns each step's loss."""
+    """AdamW. Each item of `losses` is one step, in parts whose gradients add up. Returns each step's loss.
+
+    To be `resumable`, a step must do no work until its parts are asked for.
+    """
     import torch
 
     trained = [parameter for parameter in parameters if parameter.requires_grad]
     optimiser = torch.optim.AdamW(trained, lr=recipe.learning_rate, fused=True)
-    history = []
-    with progress.bar(description, recipe.steps) as bar:
-        for step, parts in enumerate(islice(losses, recipe.steps)):
+    snapshots = Snapshots(optimiser, best) if resumable else None
+    history = snapshots.restore() if snapshots else []
+    between_checks = max(1, recipe.steps // recipe.checks)
+    with progress.bar(description, recipe.steps - len(history)) as bar:
+        for step, parts in islice(enumerate(losses), len(history), recipe.steps):
+            if best and step and step % between_checks == 0 and best.check() >= (recipe.patience or math.inf):
+                break
             optimiser.param_groups[0]["lr"] = recipe.learning_rate * recipe.rate_share(step)
             total = 0.0
             for loss in parts:
@@ -82,7 +101,11 @@ def optimise(
             optimiser.step()
             optimiser.zero_grad()
             history.append(total)
+            if snapshots:
+                snapshots.save_if_due(history)
             bar.update()
+    if best:
+        best.restore()
     return history
 
 
@@ -118,13 +141,11 @@ def fit(
 
     batches = shuffled_batches(len(rows), recipe.batch_size, recipe.seed)
     losses = (parts([rows[index] for index in batch]) for batch in batches)
-    cpu.quicken_training(network)
+    suit_device(network, recipe.batch_size * max((len(row["input_ids"]) for row in rows), default=0))
     with used_rows_only(network, [*rows, *validation], pad_id):
         best = BestCheckpoint(network, pad_id, validation) if validation else None
-        every = max(1, recipe.steps // recipe.checks)
-        steps = best.watching(losses, every, recipe.patience) if best else losses
-        history = optimise(network.train().parameters(), steps, recipe, description)
-        if best:
-            best.restore()
+        history = optimise(
+            network.train().parameters(), losses, recipe, description, best=best, resumable=True
+        )
     network.eval()
     return history

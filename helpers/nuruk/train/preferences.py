@@ -8,13 +8,13 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from nuruk import batching, cpu, forward, models
+from nuruk import batching, forward, models
 from nuruk.llm.answers import encode_all
 from nuruk.llm.types import Message
 from nuruk.steps import saved_folder
 from nuruk.train.adapters import Lora
 from nuruk.train.generators import trainable
-from nuruk.train.loop import Recipe, optimise, shuffled_batches
+from nuruk.train.loop import Recipe, optimise, shuffled_batches, suit_device
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -78,7 +78,7 @@ def _tune(
     encoded = [list(islice(flat, len(answers))) for _, answers in lessons]
     rows = [[item[0] for item in lesson if item] for lesson in encoded if all(lesson)]
     batches = list(islice(shuffled_batches(len(rows), recipe.batch_size, recipe.seed), recipe.steps))
-    cpu.quicken_training(network)
+    suit_device(network, 2 * recipe.batch_size * recipe.max_length)
 
     paired = sorted({number for batch in batches for number in batch if len(rows[number]) > 1})
     with torch.no_grad():
@@ -93,5 +93,7 @@ def _tune(
             ]
             yield torch.stack(losses).sum() / len(batch)
 
-    optimise(network.train().parameters(), map(parts, batches), recipe, f"tuning {model.name}")
+    optimise(
+        network.train().parameters(), map(parts, batches), recipe, f"tuning {model.name}", resumable=True
+    )
     network.save_pretrained(folder, save_embedding_layers=False)
