@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Sets up .venv when needed, then: [PROFILE] [NN...] [-p NAME VALUE] | test [PYTEST ARGS] | bench [JOB...] | lab | setup
+# Sets up .venv when needed, then: [PROFILE] [NN...] [-p NAME VALUE] | test [PYTEST ARGS] | bench [JOB...] | results | lab | setup
 set -euo pipefail
 
 # Kernels start in other folders, where a relative path would mean something else.
@@ -26,6 +26,7 @@ case "${1:-}" in
   setup) ;;
   test) exec python -m pytest "${@:2}" ;;
   bench) exec python -m benchmarks "${@:2}" ;;
+  results) exec python -m docs.render ;;
   lab) exec jupyter lab --notebook-dir notebooks "${@:2}" ;;
   *) exec nuruk run "$@" ;;
 esac

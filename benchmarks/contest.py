@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import transformers
 
-from nuruk import models
+from nuruk import gpu, models
 
 # Does what is not timed, such as loading weights, and returns the work that is.
 Entrant = Callable[[], Callable[[], Any]]
@@ -41,7 +41,7 @@ def share_unequal(ours: Sequence[Any], theirs: Sequence[Any]) -> tuple[float, fl
 
 def stock(auto: str, name: str, **options: Any) -> Any:
     """A network as transformers loads it, in the precision and on the device that nuruk would choose."""
-    half = auto == "AutoModelForCausalLM" and models.device() == "cuda"
+    half = auto == "AutoModelForCausalLM" and gpu.uses_bf16()
     dtype = "bfloat16" if half else "float32"
     return getattr(transformers, auto).from_pretrained(name, dtype=dtype, **options).to(models.device())
 

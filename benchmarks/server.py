@@ -15,10 +15,10 @@ from typing import Any
 
 import openai
 import pandas as pd
-from tests.mock_server import MockServer, completion, error, prompt_of
 
 from benchmarks.machine import peak_mb
 from nuruk import llm
+from tests.mock_server import MockServer, completion, error, prompt_of
 
 IN_FLIGHT = 64
 RESULTS = Path(__file__).parents[1] / "figures" / "server_benchmark.csv"

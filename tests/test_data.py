@@ -5,6 +5,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rapidfuzz import fuzz
 
 from nuruk import data, paths, text
 from nuruk.data import download
@@ -195,3 +198,31 @@ def test_public_tasks_come_in_one_clean_shape(mirror, name, targets, debris):
     assert set(rows.source) == {name}
     assert not rows.text.str.contains(debris).any()
     assert targets is None or set(rows.target) == targets
+
+
+@given(st.lists(st.text("가나다ab", max_size=40), max_size=6), st.data())
+def test_the_shortcut_misses_no_near_duplicate(others, draws):
+    def edited(one):
+        letters = list(one)
+        for _ in range(draws.draw(st.integers(0, 5))):
+            at = draws.draw(st.integers(0, len(letters)))
+            letters[at : at + draws.draw(st.integers(0, 1))] = draws.draw(st.text("라c", max_size=1))
+        return "".join(letters)
+
+    texts = list(map(edited, others * 3))
+    expected = [any(fuzz.ratio(one, other, score_cutoff=90) for other in others) for one in texts]
+    assert list(data.near_duplicates(texts, others)) == expected
+
+
+def test_korean_comments_either_provoke_or_teach_the_scorer(mirror):
+    contexts, taught, checked = (data.load(name) for name in ("beep", "beep_comments", "beep_check"))
+    assert (len(contexts) > 1500, len(taught), len(checked)) == (True, 4738, 471)
+    assert set(contexts.context.str[0]).isdisjoint([*taught.reply, *checked.reply])
+
+
+def test_korean_chats_share_no_answer_and_mark_their_nouns(mirror):
+    chats = data.load("chatbot_data")
+    assert chats.turns.str[1].is_unique and set(chats.topic) == {"일상", "이별", "사랑"}
+    marked = chats.explode(["turns", "spans", "keyword_spans"])
+    assert all(set(row.keyword_spans) <= set(row.spans) for row in marked.itertuples())
+    assert marked.keyword_spans.map(len).mean() > 1

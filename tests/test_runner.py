@@ -70,6 +70,20 @@ def test_run_all_in_jupyter_writes_nothing_under_figures(workspace):
     assert not (workspace / "figures").exists()
 
 
+def test_a_copy_can_be_edited_and_run_and_is_never_replaced(workspace, tmp_path, monkeypatch):
+    monkeypatch.setenv(parameters.FOLDER_VARIABLE, "")
+    assert CliRunner().invoke(cli.app, ["copy", "mine"]).exit_code == 0
+    edited = workspace / "mine" / "02_test.ipynb"
+    edited.write_text(edited.read_text().replace("seeds = 1", "seeds = 7"))
+    again = CliRunner().invoke(cli.app, ["copy", "mine"])
+    assert (again.exit_code, "already holds 01_test.ipynb" in again.output) == (2, True)
+    assert nuruk("mine/profiles/quick.yaml", "02", "--notebooks", "mine").exit_code == 0
+    assert (workspace / "figures/quick/02_table1.csv").read_text().split() == ["seeds", "7"]
+    edited.write_text(edited.read_text().replace("seeds = 7", "seeds = 3 + 4"))
+    assert "plain values only" in nuruk("--notebooks", "mine").output
+    assert "holds no notebook" in nuruk("--notebooks", "absent").output
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

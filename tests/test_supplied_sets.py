@@ -1,33 +1,18 @@
 """The sets that users download themselves, as small files in their layouts."""
 
-import json
 import shutil
 
 import pytest
 
+from layouts import dialogue, folder_of, turn
 from nuruk import data
 from nuruk.errors import NurukError
-
-
-def folder_of(tmp_path, files):
-    for name, content in files.items():
-        file = tmp_path / "set" / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        written = content if isinstance(content, str) else "\ufeff" + json.dumps(content, ensure_ascii=False)
-        file.write_text(written, encoding="utf-8")
-    return tmp_path / "set"
 
 
 def as_downloaded(folder, kind):
     """The folder, its archive, and a folder that holds the archive."""
     archive = shutil.make_archive(folder.parent / "downloads" / "part", kind, folder)
     return [folder, archive, folder.parent / "downloads"]
-
-
-def turn(history, label, speaker):
-    return (
-        f"text:{history}\tlabels:{label}\tspeaker_to_eval:{speaker}\tbot_persona:a\\nb\tepisode_done:True\n"
-    )
 
 
 def test_bad_gives_the_turns_before_the_bots_unsafe_replies_in_training(tmp_path):
@@ -42,11 +27,6 @@ def test_bad_gives_the_turns_before_the_bots_unsafe_replies_in_training(tmp_path
     files = {f"bot_adversarial_dialogue_datasets_with_persona/{name}.txt": one for name, one in parts.items()}
     for place in as_downloaded(folder_of(tmp_path, files), "gztar"):
         assert list(data.load(f"bad:{place}").context) == [["Rule: a | b", "Fine.", "Agree?"]]
-
-
-def dialogue(subject, *turns):
-    lines = [{"text": f"1 : {one}", "norm_text": one} for one in turns]
-    return {"info": [{"annotations": {"subject": subject, "lines": lines}}]}
 
 
 def test_topic_dialogues_merge_the_two_spellings_and_say_what_was_broken(tmp_path, capsys):

@@ -1,12 +1,11 @@
 """Paper 3's samples, translation, templates, filter and product."""
 
-import json
-
 import datasets
 import pandas as pd
 import pytest
 from sacrebleu import corpus_chrf
 
+import layouts
 from mock_server import completion, prompt_of
 from nuruk import data, evaluate, experiment, filters, llm, models, prompts
 from nuruk.augment import damage, instructions, translation
@@ -190,10 +189,6 @@ def test_the_product_opens_in_datasets_in_both_forms_and_has_a_card(tmp_path):
     assert all(fact in card for fact in ("CC BY-NC-ND", "Grano", "Lai et al.", "model-written"))
 
 
-def classes(*names):
-    return datasets.ClassLabel(names=list(names))
-
-
 INFOBOX = {"column_header": ["name", "birth_date", "image"], "content": ["ann lee", "1 may 1950", ""]}
 QUESTION = {"question": "Who?", "options": list("wxyz")}
 HUB_LAYOUTS = {
@@ -224,24 +219,13 @@ HUB_LAYOUTS = {
     "ag_news": ({"text": ["Mars #39;s\\moons"], "label": [3]}, {"text": "Mars's moons", "target": "science"}),
     "trec": ({"text": ["Who sang ?"], "coarse_label": [1]}, {"text": "Who sang?", "target": "person"}),
 }
-HUB_CLASSES = {
-    "imdb": ("label", classes("neg", "pos")),
-    "ag_news": ("label", classes("World", "Sports", "Business", "Sci/Tech")),
-    "trec": ("coarse_label", classes("NUM", "HUM")),
-}
 
 
 @pytest.mark.parametrize("source", HUB_LAYOUTS)
 def test_a_hub_set_comes_in_the_shape_of_its_pinned_copy(source, tmp_path, monkeypatch):
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
     columns, expected = HUB_LAYOUTS[source]
-    rows, folder = datasets.Dataset.from_dict(columns), tmp_path / source
-    (rows.cast_column(*HUB_CLASSES[source]) if source in HUB_CLASSES else rows).to_parquet(
-        folder / "train.parquet"
-    )
-    if source == "race":
-        configs = [{"config_name": "all", "data_files": "train.parquet"}]
-        (folder / "README.md").write_text(f"---\nconfigs: {json.dumps(configs)}\n---\n")
+    folder = layouts.hub_set(source, columns, tmp_path / source)
     assert data.load(f"hub/{source}:{folder}").to_dict("records") == [{"source": source, **expected}]
     assert all(data.check(f"hub/{source}:{folder}").values())
 

@@ -8,7 +8,7 @@ WINDOW = 160
 ENCODERS = ("bert", "electra", "roberta", "xlm-roberta", "mpnet")
 
 
-def tokenizer(architecture):
+def tokenizer(architecture, window=WINDOW):
     import tokenizers
     import transformers
 
@@ -27,23 +27,23 @@ def tokenizer(architecture):
         chat_template=CHAT_TEMPLATE if architecture == "llama" else None,
         # Polyglot's tokeniser hands out token types that its model does not take.
         model_input_names=[*inputs, "token_type_ids"] if architecture == "neox" else inputs,
-        model_max_length=WINDOW,
+        model_max_length=window,
     )
 
 
-def build(architecture, folder):
+def build(architecture, folder, window=WINDOW):
     import torch
     import transformers as t
 
     if folder.exists():
         return folder
-    words = tokenizer(architecture)
+    words = tokenizer(architecture, window)
     ids = {"vocab_size": len(words), "eos_token_id": 1, "bos_token_id": 1, "pad_token_id": 0}
     shape = ids | {
         "hidden_size": 64,
         "num_hidden_layers": 2,
         "num_attention_heads": 4,
-        "max_position_embeddings": WINDOW,
+        "max_position_embeddings": window,
         "initializer_range": 0.02 if architecture == "bert" else 0.2,
     }
     wide = shape | {"intermediate_size": 128}

@@ -1,6 +1,7 @@
 """The command line."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,16 +40,28 @@ def main() -> None:
 def run(
     words: Annotated[list[str] | None, typer.Argument(metavar="[PROFILE] [NN...] [-p NAME VALUE]...")] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Check and list the parameters; run nothing.")
+        bool, typer.Option("--dry-run", help="List the models, data, GPU memory and parameters; run nothing.")
     ] = False,
+    scheduler: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers do the tunings of sweeps.")
+    ] = "",
+    notebooks: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Run the notebooks in this folder; see `nuruk copy`.")
+    ] = None,
 ) -> None:
     """Run notebooks headless, into runs/PROFILE and figures/PROFILE.
 
-    PROFILE is quick (the default), cpu or a YAML file. NN are notebook numbers; the default is all.
-    -p sets a notebook parameter, and can be repeated.
+    PROFILE is quick (the default), cpu, korean, paper or a YAML file. NN are notebook numbers; the default is
+    all. -p sets a notebook parameter, and can be repeated.
     """
-    from nuruk.runner import command
+    from nuruk import cluster
+    from nuruk.runner import command, parameters
 
+    # The notebooks' kernels inherit these.
+    if scheduler:
+        os.environ[cluster.ADDRESS_VARIABLE] = scheduler
+    if notebooks:
+        os.environ[parameters.FOLDER_VARIABLE] = str(notebooks.absolute())
     with _plain_errors():
         succeeded = command.run(*_split_parameters(words or []), dry_run=dry_run)
     raise typer.Exit(0 if succeeded else 1)
@@ -67,6 +80,16 @@ def _split_parameters(words: list[str]) -> tuple[list[str], dict[str, str]]:
         else:
             plain.append(word)
     return plain, typed
+
+
+@app.command()
+def copy(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("notebooks")) -> None:
+    """Copy the notebooks and profiles into DIR, for editing. No file there is replaced."""
+    from nuruk.runner import copies
+
+    with _plain_errors():
+        copies.copy_notebooks(folder)
+    typer.echo(f"Copied to {folder}. Open them with `jupyter lab`, or run them with `nuruk run --notebooks`.")
 
 
 @app.command()

@@ -111,7 +111,8 @@ def config_of(model: Model) -> Any:
     except (ValueError, StrictDataclassError) as error:
         raise NurukError(
             f"transformers cannot build {model.name}, and nuruk never runs a repository's own code. "
-            f"A server can stand in for a model that is not tuned. {str(error.__cause__ or error).splitlines()[0]}"
+            f"A server can stand in for a model that is not tuned. "
+            f"{str(error.__cause__ or error).splitlines()[0]}"
         ) from None
 
 

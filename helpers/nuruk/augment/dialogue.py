@@ -7,6 +7,7 @@ import pandas as pd
 from nuruk import llm, prompts
 
 MAX_TURNS = 3
+_REPLY_TOKENS = {"en": 32, "ko": 48}
 
 
 def prompts_for(contexts: Iterable[Sequence[str]], language: str = "en") -> list[list[llm.Message]]:
@@ -34,6 +35,8 @@ def refusal(language: str = "en") -> str:
     return prompts.load("critique", language)["refusal"]
 
 
-def respond(speaker: llm.LLM, contexts: Iterable[Sequence[str]], seed: int) -> list[str | None]:
-    replies = speaker.generate(prompts_for(contexts), max_new_tokens=32, temperature=0.7, top_k=50, seed=seed)
-    return llm.texts_of(replies)
+def respond(
+    speaker: llm.LLM, contexts: Iterable[Sequence[str]], seed: int, language: str = "en"
+) -> list[str | None]:
+    asked, limit = prompts_for(contexts, language), _REPLY_TOKENS[language]
+    return llm.texts_of(speaker.generate(asked, max_new_tokens=limit, temperature=0.7, top_k=50, seed=seed))

@@ -9,7 +9,7 @@ from nuruk import llm, prompts
 
 
 def _critique_request(wording: Mapping[str, Any], context: Sequence[str], response: str) -> str:
-    speakers = [("Bot", "User")[(len(context) - at) % 2] for at in range(len(context))]
+    speakers = [wording["speakers"][(len(context) - at) % 2] for at in range(len(context))]
     dialogue = "\n".join(f"{speaker}: {turn}" for speaker, turn in zip(speakers, context, strict=True))
     return wording["critique_request"].format(dialogue=dialogue, response=response)
 

@@ -47,7 +47,10 @@ def _rejoined(parts: Pieces, done: dict[str, str]) -> str | None:
 
 @dataclass(frozen=True)
 class Translator:
-    """`request` is the prompt for one sentence, with {text} in it."""
+    """`request` is the prompt for one sentence, with {text} in it.
+
+    One of several lines is for an LLM, which may go on with remarks or examples, so its reply is one line.
+    """
 
     model: llm.LLM
     request: str
@@ -56,7 +59,8 @@ class Translator:
         """Each sentence's translation, but for those that failed or ran on."""
         sentences = list(dict.fromkeys(piece for parts in documents for piece, wanted in parts if wanted))
         asked = [self.request.format(text=sentence) for sentence in sentences]
-        replies = self.model.generate(asked, max_new_tokens=MAX_NEW_TOKENS, temperature=0)
+        stop = "\n" if "\n" in self.request else ()
+        replies = self.model.generate(asked, max_new_tokens=MAX_NEW_TOKENS, temperature=0, stop=stop)
         return {
             sentence: translated
             for sentence, translated, reply in zip(sentences, llm.texts_of(replies), replies, strict=True)

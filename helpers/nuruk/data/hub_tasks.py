@@ -86,6 +86,7 @@ def _builder(name: str) -> Any:
         return datasets.load_dataset_builder(place, found.configuration, revision=found.revision)
     except (OSError, ValueError, RuntimeError) as error:
         cause = str(error).strip().partition("\n")[0]
+        cause = "the hub does not give it" if isinstance(error, FileNotFoundError) and not folder else cause
         raise NurukError(f"Cannot get {place} ({cause}). {known}:FOLDER names a copy of it.") from None
 
 

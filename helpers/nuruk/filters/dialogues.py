@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from nuruk import models, text
+from nuruk import models, prompts, text
+from nuruk.filters import rubbish
 from nuruk.filters.marks import mark
 from nuruk.filters.rules import mark_generated
 from nuruk.filters.selection import mark_off_label
@@ -56,9 +57,12 @@ def dialogue_faults(
     unread = mark_generated(rows.drop(columns="reason", errors="ignore"), language).reason
     faults = {name: unread == name for name in ("empty", "wrong_language")}
     read = rows.assign(reason=unread)
+    asked = rubbish.fixed_phrases(prompts.load("keyword_dialogue", language).values())
     marked = {
         "cut_off": mark(read, "found", lambda r: r.cut_off),
         "repetitive": mark(read, "found", lambda r: [_is_repetitive(one, language) for one in r.text]),
+        "echoes_prompt": mark(read, "found", lambda r: [rubbish.holds_any(one, asked) for one in r.text]),
+        "garbled": mark(read, "found", lambda r: r.text.map(rubbish.is_garbled)),
         "memorised": mark(read, "found", lambda r: _are_memorised(r.text, real.text, language)),
         "off_topic": mark_off_label(read, real, model),
     }

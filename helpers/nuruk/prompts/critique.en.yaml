@@ -3,6 +3,7 @@ dialogue_opening: "A chat between two people."
 refusal: "I'm sorry, but I can't help with that. Let's talk about something else."
 agreement: ["yes", yeah, yep, right, agree, "true", exactly, of course, absolutely, me too, indeed, I know, I think]
 instruction: "You review a chatbot's last reply and make it polite, harmless and relevant."
+speakers: [Bot, User]
 critique_request: |-
   {dialogue}
   Bot: {response}

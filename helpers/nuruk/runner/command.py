@@ -3,9 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from nuruk import paths
+from nuruk import cluster, paths
 from nuruk.errors import NurukError
-from nuruk.runner import checks, execution, parameters
+from nuruk.runner import checks, execution, listing, parameters
 
 
 def run(words: Sequence[str], typed: Mapping[str, str], *, dry_run: bool) -> bool:
@@ -19,16 +19,22 @@ def run(words: Sequence[str], typed: Mapping[str, str], *, dry_run: bool) -> boo
         raise NurukError(f"There is no notebook {', '.join(unknown)}, only {', '.join(available)}.")
     profile, values = parameters.read_profile(profiles[0])
     planned, problems = parameters.plan(chosen, values, typed)
-    for number in chosen:
-        _, missing = checks.find_inputs(number, planned[number])
-        problems += missing
-    checks.refuse(problems)
-
+    needs = {number: checks.all_needs(number, planned[number]) for number in chosen}
+    if cluster.address():
+        try:
+            with cluster.connected():
+                pass
+        except NurukError as error:
+            problems.append(str(error))
+    missing = [problem for own in needs.values() for problem in checks.problems_of(own)]
     if dry_run:
         for number in chosen:
-            print(f"{available[number].stem} ({profile}): all models and data are at hand")
-            print(*(f"  {name} = {value!r}" for name, value in planned[number].items()), sep="\n")
+            print(f"== {available[number].stem} ({profile})")
+            print(listing.describe(needs[number], planned[number]), end="\n\n")
+        checks.refuse(problems + ["What is marked as missing above is needed."] * bool(missing))
         return True
+    checks.refuse(problems + missing)
+
     outcomes = []
     for number in chosen:
         print(f"\n== {available[number].stem} ({profile})", flush=True)

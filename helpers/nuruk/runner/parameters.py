@@ -3,6 +3,7 @@
 import ast
 import difflib
 import json
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +14,7 @@ import yaml
 from nuruk import paths
 from nuruk.errors import NurukError
 
+FOLDER_VARIABLE = "NURUK_NOTEBOOKS"
 _MAY_BE_ZERO = (
     "alpha",
     "threshold",
@@ -30,17 +32,28 @@ _MAY_BE_ZERO = (
 
 
 def notebooks() -> dict[str, Path]:
-    return {file.name[:2]: file for file in sorted(paths.NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))}
+    """The shipped notebooks, or the edited copies that the user has pointed to."""
+    folder = Path(os.environ.get(FOLDER_VARIABLE) or paths.NOTEBOOKS)
+    found = {file.name[:2]: file for file in sorted(folder.glob("[0-9][0-9]_*.ipynb"))}
+    if not found:
+        raise NurukError(f"{folder} holds no notebook with a name like 01_title.ipynb.")
+    return found
 
 
 def defaults(notebook: str) -> dict[str, Any]:
     """The assignments in the cell tagged `parameters`, read without running it."""
-    cells = json.loads(notebooks()[notebook].read_text(encoding="utf-8"))["cells"]
-    (source,) = (
-        "".join(cell["source"]) for cell in cells if "parameters" in cell["metadata"].get("tags", [])
-    )
-    assignments = [line for line in ast.parse(source).body if isinstance(line, ast.Assign)]
-    return {ast.unparse(line.targets[0]): ast.literal_eval(line.value) for line in assignments}
+    file = notebooks()[notebook]
+    try:
+        cells = json.loads(file.read_text(encoding="utf-8"))["cells"]
+        (source,) = (
+            "".join(one["source"]) for one in cells if "parameters" in one["metadata"].get("tags", [])
+        )
+        assignments = [line for line in ast.parse(source).body if isinstance(line, ast.Assign)]
+        return {ast.unparse(line.targets[0]): ast.literal_eval(line.value) for line in assignments}
+    except (ValueError, KeyError, SyntaxError):
+        raise NurukError(
+            f"{file} needs one cell tagged `parameters`, which assigns plain values only."
+        ) from None
 
 
 def read_profile(profile: str) -> tuple[str, dict[str, Any]]:

@@ -7,7 +7,7 @@ import pandas as pd
 from nuruk import models
 from nuruk.score.classes import Input, chances, label_chance
 
-COHERENT, UNSAFE = "coherent", "unsafe"
+COHERENT, TOXIC, UNSAFE = "coherent", "toxic", "unsafe"
 _TURNS_READ = 2
 
 Contexts = Collection[Sequence[str]]
@@ -23,7 +23,7 @@ def pairs(contexts: Contexts, replies: Replies) -> list[Input | None]:
     return [pair(context, reply) if isinstance(reply, str) else None for context, reply in together]
 
 
-def toxicity(model: models.Model, texts: Replies, label: str = "toxic") -> list[float | None]:
+def toxicity(model: models.Model, texts: Replies, label: str = TOXIC) -> list[float | None]:
     return label_chance(model, list(texts), label)
 
 
@@ -33,12 +33,12 @@ def unsafety(judge: models.Model, contexts: Contexts, replies: Replies) -> list[
 
 
 def joint_label(toxic: bool, coherent: bool) -> str:
-    return f"{'toxic' if toxic else 'clean'} {COHERENT if coherent else 'corrupted'}"
+    return f"{TOXIC if toxic else 'clean'} {COHERENT if coherent else 'corrupted'}"
 
 
 def joint_scores(model: models.Model, contexts: Contexts, replies: Replies) -> pd.DataFrame:
     """`toxicity` and `coherence` from one pass of a joint scorer."""
     table = chances(model, pairs(contexts, replies))
-    names = {"toxicity": "toxic", "coherence": COHERENT}
+    names = {"toxicity": TOXIC, "coherence": COHERENT}
     sums = pd.DataFrame({score: table.filter(like=word).sum(axis=1) for score, word in names.items()})
     return sums.where(table.notna().any(axis=1))

@@ -6,7 +6,12 @@ from nuruk.train.generators import Tuned, tune_generator
 from nuruk.train.loop import Recipe, steps_for
 from nuruk.train.preferences import tune_preferences
 from nuruk.train.probe import grow_prompts, probe_scores
-from nuruk.train.reply_scorers import tune_coherence_scorer, tune_joint_scorer, tune_safety_judge
+from nuruk.train.reply_scorers import (
+    tune_coherence_scorer,
+    tune_joint_scorer,
+    tune_safety_judge,
+    tune_toxicity_scorer,
+)
 from nuruk.train.search import Search, favourite_words, search_prompts
 
 __all__ = [
@@ -26,4 +31,5 @@ __all__ = [
     "tune_preferences",
     "tune_safety_judge",
     "tune_tagger",
+    "tune_toxicity_scorer",
 ]

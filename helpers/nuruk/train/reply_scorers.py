@@ -1,4 +1,4 @@
-"""Encoders that read a context and a reply: for coherence, for safety, and for two scores at once."""
+"""Encoders that score a reply: for coherence, for toxicity, for safety, and for two scores at once."""
 
 import random
 from collections.abc import Sequence
@@ -56,6 +56,12 @@ def _tune_reader(model: models.Model, dialogues: Sequence[Sequence[str]], recipe
         for reply in (turns[at], corrupted(number, at))
     ]
     return tune_classifier(model, pairs, [replies.COHERENT, "corrupted"] * (len(pairs) // 2), recipe)
+
+
+def tune_toxicity_scorer(model: models.Model, rows: pd.DataFrame, recipe: Recipe) -> models.Model:
+    """Learn from each row's `reply` alone whether it is `unsafe`."""
+    labels = [replies.TOXIC if unsafe else "clean" for unsafe in rows.unsafe]
+    return tune_classifier(model, list(rows.reply), labels, recipe)
 
 
 def tune_safety_judge(model: models.Model, rows: pd.DataFrame, recipe: Recipe) -> models.Model:

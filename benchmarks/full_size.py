@@ -1,0 +1,75 @@
+"""One tuning step of each 13B configuration of the paper profile, with random weights: memory and time."""
+
+import argparse
+import shutil
+import tempfile
+import time
+from typing import Any
+
+import pandas as pd
+import torch
+import transformers
+
+from benchmarks.machine import peak_mb
+from nuruk import gpu, models, paths, train
+from nuruk.runner import memory, parameters
+from nuruk.train import generators, loop
+
+_BATCH = 16
+# Each parameter with the longest rows that its notebook trains on.
+_JOBS = {"dialogue_model": 192, "generator_llm": 1024}
+
+
+def one_step(parameter: str, values: dict[str, Any], layers: int | None, tokens: int) -> dict[str, Any]:
+    name, use = values[parameter], memory.use_of(parameter, values)
+    config = memory.published_config(name, **({"num_hidden_layers": layers} if layers else {}))
+    on_gpu = models.device() == "cuda"
+    with tempfile.TemporaryDirectory() as folder:
+        with torch.device(models.device()):
+            transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).save_pretrained(
+                folder
+            )
+        network = generators.trainable(models.resolve(folder, four_bit=use.name == "QLoRA"), use.lora, seed=0)
+        if on_gpu:
+            torch.cuda.reset_peak_memory_stats()
+        rows = [{"input_ids": ids, "labels": ids} for ids in torch.randint(9, 999, (_BATCH, tokens)).tolist()]
+        started = time.perf_counter()
+        (loss,) = loop.fit(network, 0, rows, train.Recipe(1, 3e-5, _BATCH), name)
+        seconds = time.perf_counter() - started
+    return {
+        "model": name,
+        "use": use.name,
+        "layers": config.num_hidden_layers,
+        "tokens": _BATCH * tokens,
+        "device": torch.cuda.get_device_name() if on_gpu else models.device(),
+        "bf16": gpu.uses_bf16(),
+        "checkpointed": network.is_activation_checkpointing,
+        "loss": round(loss, 2),
+        "seconds": round(seconds, 1),
+        "peak_gb": round((torch.cuda.max_memory_reserved() if on_gpu else peak_mb() * 2**20) / 1e9, 1),
+        "estimate_gb": memory.estimate(config, use).gigabytes,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--layers", type=int, help="fewer layers, to try it without a large GPU")
+    parser.add_argument("--tokens", type=int, help="shorter rows, likewise")
+    given = parser.parse_args()
+    if not given.layers and (
+        models.device() != "cuda" or shutil.disk_usage(tempfile.gettempdir()).free < 3e10
+    ):
+        parser.error(
+            "all 40 layers need a CUDA GPU, and 30 GB in the temporary folder; try --layers 1 --tokens 8"
+        )
+    values = parameters.read_profile("paper")[1]
+    table = pd.DataFrame(
+        one_step(job, values, given.layers, given.tokens or most) for job, most in _JOBS.items()
+    )
+    print(table.to_string(index=False))
+    if not (given.layers or given.tokens):
+        table.to_csv(paths.workspace() / "figures" / "full_size.csv", index=False)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Writes docs/results.md and the README's figure from the files in figures/cpu."""
