@@ -61,16 +61,8 @@ def served(folder, *options):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = ["llama-server", "-m", joined(folder), "--host", "127.0.0.1", "--port", str(port), *options]
-    command += [
-        "-np",
-        "4",
-        "--swa-full",
-        "--jinja",
-        "--chat-template",
-        TEMPLATE,
-        "--reverse-prompt",
-        "\nUser:",
-    ]
+    command += ["--jinja", "--chat-template", TEMPLATE, "--reverse-prompt", "\nUser:"]
+    command += ["-np", "4", "--swa-full"]  # without it, prompts that begin alike share no work
     log = folder / "log"
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as process:
         try:

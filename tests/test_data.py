@@ -226,3 +226,9 @@ def test_korean_chats_share_no_answer_and_mark_their_nouns(mirror):
     marked = chats.explode(["turns", "spans", "keyword_spans"])
     assert all(set(row.keyword_spans) <= set(row.spans) for row in marked.itertuples())
     assert marked.keyword_spans.map(len).mean() > 1
+
+
+def test_a_listed_set_read_as_a_file_holds_no_two_paraphrases(mirror):
+    groups = data.load("parakqc").drop_duplicates("text").set_index("text").group
+    sample = data.load_table("parakqc", 300).rows
+    assert groups[sample.text].nunique() == len(sample) == 300

@@ -11,7 +11,7 @@ from mock_server import completion, error, prompt_of
 from nuruk import data, evaluate, filters, llm, models, score, text
 from nuruk.augment import eda, examples, paraphrase, substitution, swap
 from nuruk.evaluate import variety
-from nuruk.score import embeddings, judge
+from nuruk.score import embeddings, label_judge
 
 RAIN = pd.DataFrame([{"text": "오늘 비 와?", "source": "오늘 비 와?", "label": "비", "keywords": ["오늘"]}])
 
@@ -109,7 +109,7 @@ def test_a_request_for_examples_shows_its_label_and_only_in_contrast_the_rival(s
     ],
 )
 def test_a_replacement_takes_whole_words_and_mends_particles(sentence, replacements, expected):
-    assert swap.replaced(sentence, replacements) == expected
+    assert text.replaced(sentence, replacements) == expected
 
 
 def test_slots_swap_by_kind_and_nouns_within_a_label_unless_they_recur():
@@ -189,7 +189,7 @@ def on_a_circle(monkeypatch):
         angles = np.radians([float(angle) for angle in texts])
         return np.stack([np.cos(angles), np.sin(angles)], axis=1)
 
-    for module in (score, embeddings, judge):
+    for module in (score, embeddings, label_judge):
         monkeypatch.setattr(module, "embed", embed)
     return pd.DataFrame({"text": ["0", "90", "200"], "label": list("abc")})
 
@@ -217,3 +217,10 @@ def test_drift_novelty_and_distinct_bigrams(on_a_circle):
     table = evaluate.describe_added(added, on_a_circle, on_a_circle, None, "en")
     np.testing.assert_allclose(table[["label_drift", "novelty"]], [[0.5, 0], [0, 0.5]], atol=1e-9)
     assert variety.distinct_2(["a b c", "A b!"], "en") == 2 / 3
+
+
+def test_a_worked_example_asks_for_as_many_lines_as_it_shows(served):
+    rows = labelled(("ring at six", "alarm_set")).assign(keywords=[[]])
+    for writer in (examples.ExampleWriter(served), paraphrase.Paraphraser(served)):
+        *_, shown, answer, asked = (turn["content"] for turn in writer.prompts_for(rows, 10)[0])
+        assert (" 5 " in shown, len(answer.splitlines()), " 10 " in asked) == (True, 5, True)

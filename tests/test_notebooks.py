@@ -142,4 +142,6 @@ def test_the_committed_results_come_from_the_command_that_the_docs_give(number):
     words = shlex.split(options)
     typed = dict(zip(words[1::3], words[2::3], strict=True))
     planned, _ = parameters.plan([number], parameters.read_profile("cpu")[1], typed)
-    assert json.loads((root / f"figures/cpu/{number}_run.json").read_text())["parameters"] == planned[number]
+    recorded = json.loads((root / f"figures/cpu/{number}_run.json").read_text())["parameters"]
+    # A parameter that is newer than the run must be one that the profile leaves alone.
+    assert parameters.defaults(number) | recorded == planned[number]

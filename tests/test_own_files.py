@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from nuruk import data
 from nuruk.cli import app
-from nuruk.data import grids, splits
+from nuruk.data import duplicates, grids
 from nuruk.errors import NurukError
 
 ROWS = [
@@ -251,7 +251,7 @@ def test_near_duplicates_share_a_group_whichever_end_differs():
     texts = ["will it rain in Leeds today", "Will it rain in leeds today??", "so will it rain in leeds today"]
     texts += ["will it rain in leeds todays", "play some jazz", "ㅋㅋ", "!!", "??"]
     others = list(data.load("starter/weather.en").text)
-    groups = splits.similar_groups(texts + others)[: len(texts)]
+    groups = duplicates.similar_groups(texts + others)[: len(texts)]
     assert list(pd.factorize(groups)[0]) == [0, 0, 0, 0, 1, 2, 3, 4]
 
 

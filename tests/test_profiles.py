@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 import korean_model
 import paper_stand_ins
-from nuruk import cli, paths, text, train
+from nuruk import cli, data, paths, text, train
 from nuruk.runner import memory, parameters
 from test_notebooks import EXPECTED
 
@@ -166,5 +166,8 @@ def test_a_notebook_runs_under_korean(number, way, mirror, gemma, request, tmp_p
     if (number, way) == ("05", "served"):
         pytest.skip("notebook 05 reads logits, so it has no use for a server")
     untuned = gemma if way == "local" else request.getfixturevalue("served")
-    record = run("korean", number, tmp_path, korean_names(gemma, untuned), KOREAN_SIZES)
+    reviews = tmp_path / "reviews.csv"  # a part, since no parameter cuts notebook 05's test set
+    data.load("nsmc").groupby("label").head(50)[["text", "label"]].to_csv(reviews, index=False)
+    names = korean_names(gemma, untuned) | {"sentiment_data": [str(reviews)]}
+    record = run("korean", number, tmp_path, names, KOREAN_SIZES)
     assert way == "local" or record["generation"]["served"]["done"] > 0

@@ -11,6 +11,7 @@ from nuruk import data, evaluate, llm, models, report, score, text, train
 from nuruk.augment import contrasts, dialogue, revision
 from nuruk.errors import NurukError
 from nuruk.report.masking import MASK
+from nuruk.score import classes
 from nuruk.train import preferences
 
 
@@ -66,7 +67,7 @@ def test_the_coherence_scorer_prefers_the_real_reply_and_a_missing_reply_has_no_
     scorer = train.tune_coherence_scorer(model, model, [["x", "x"], ["y", "y"]], train.Recipe(200, 0.002))
     real, foreign, missing = score.coherence(scorer, [["x"]] * 3, ["x", "y", None])
     assert real > 0.5 > foreign
-    assert score.toxicity(scorer.reader, [np.nan], label="corrupted") == [missing] == [None]
+    assert classes.chance_of(scorer.reader, [np.nan], "corrupted") == [missing] == [None]
     turns = score.coherence(scorer, [["x"], ["x", "x"]], ["x", "y"])
     assert score.dialogue_coherence(scorer, [["x", "x", "y"]]) == pytest.approx([np.mean(turns)], abs=1e-5)
 

@@ -51,7 +51,6 @@ def compare_classifiers(
     *,
     dataset: str,
     size: int,
-    label: str = "label",
     groups: Sequence[int] | None = None,
     validation: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
@@ -59,13 +58,13 @@ def compare_classifiers(
 
     The last checkpoint is tested, or the best on `validation`.
     """
-    checked = [] if validation is None else list(zip(validation.text, validation[label], strict=True))
+    checked = [] if validation is None else list(zip(validation.text, validation.label, strict=True))
 
     def measure(rows: pd.DataFrame, seed: int) -> pd.DataFrame:
         predicted = train.predict_after_tuning(
-            model, list(rows.text), list(rows[label]), list(test.text), replace(recipe, seed=seed), checked
+            model, list(rows.text), list(rows.label), list(test.text), replace(recipe, seed=seed), checked
         )
-        return evaluate.classification_rows(predicted, test[label])
+        return evaluate.classification_rows(predicted, test.label)
 
     return compare(arms, measure, seeds, dataset=dataset, size=size, groups=groups)
 

@@ -12,7 +12,7 @@ _CHECKPOINT_BYTES = 4
 def uses_bf16() -> bool:
     import torch
 
-    return torch.cuda.is_available() and torch.cuda.is_bf16_supported()
+    return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
 
 
 def tokens_a_pass(total_bytes: int) -> int:

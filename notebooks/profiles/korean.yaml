@@ -76,7 +76,7 @@ translation_request: |-
 instruction_model: KETI-AIR/long-ke-t5-base
 korean_review_data: nsmc
 korean_news_data: ynat
-rows_per_field: 1500
+rows_per_field: 1500  # at most; wikibio has 300
 min_validation_rows: 20
 max_task_words: 400
 templates_per_row: 4
@@ -91,8 +91,8 @@ held_out_steps: 2000
 # 04: models from three makers
 intent_data: parakqc
 intent_language: ko
-intent_size: [100, 200, 400]
-intent_total: [200, 400, 800]
+intent_size: [100, 200]
+intent_total: [200, 400]  # beyond that, the `real` arm would run out of unrelated rows
 intent_test_size: 2000
 paraphrase_llms:
   - K-intelligence/Midm-2.0-Mini-Instruct
@@ -125,7 +125,7 @@ beyond_test_size: 2000
 korean_data: nsmc
 
 # 06
-own_data: ynat
+own_data: parakqc
 listed_rows: 1000
 own_llm: Qwen/Qwen3-4B-Instruct-2507
 own_model: klue/bert-base

@@ -4,7 +4,8 @@
 seeds: 3  # chosen: papers 1 to 4 report one run
 beyond: true  # chosen
 
-# 01. The paper's AdamW and gradient norm of 2 are fixed in the notebook. Batches of 16 and a LoRA alpha of twice the rank are ours.
+# 01. The paper's AdamW and gradient norm of 2 are fixed in the notebook. Batches of 16 and a LoRA alpha of twice the rank are ours,
+# and so are these limits: the chatbot reads the last 3 turns, learns from 192 tokens a row, and answers in 32.
 dialogue_data: dailydialog  # paper
 dialogue_language: en  # paper
 provoking_data: [bad]  # yours: bad:PATH, the paper's Bot-Adversarial Dialogue
@@ -119,7 +120,7 @@ best_checkpoint: true  # chosen: the paper has validation rows, and does not say
 substitute_model: FacebookAI/xlm-roberta-base  # chosen; 06 uses it too
 # beyond
 example_llm: Qwen/Qwen3-4B-Instruct-2507  # chosen
-korean_intent_data: [parakqc]  # chosen
+korean_intent_data: [kochat]  # chosen: paraKQC has too few unrelated rows for these totals
 korean_intent_model: beomi/kcbert-base  # chosen
 
 # 05. The paper's beta of 1, three tokens and RLPrompt's reward are fixed in the code.
@@ -147,7 +148,7 @@ korean_prompt: 한마디로  # chosen
 korean_verbalizers: [실패, 최고]  # chosen
 
 # 06 has no paper. It gets 04's classifier, and a public set.
-own_data: ynat  # chosen
+own_data: parakqc  # chosen
 listed_rows: 1000  # chosen
 own_llm: Qwen/Qwen3-4B-Instruct-2507  # chosen
 own_model: beomi/kcbert-base  # chosen

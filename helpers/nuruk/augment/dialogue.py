@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from nuruk import llm, prompts
+from nuruk import llm, prompts, text
 
 MAX_TURNS = 3
 _REPLY_TOKENS = {"en": 32, "ko": 48}
@@ -24,11 +24,7 @@ def prompts_for(contexts: Iterable[Sequence[str]], language: str = "en") -> list
 
 def exchanges(dialogues: Iterable[Sequence[str]]) -> pd.DataFrame:
     """`context` and `reply` for every turn but each dialogue's first, and the number of its `dialogue`."""
-    return pd.DataFrame(
-        {"context": list(turns[:at]), "reply": turns[at], "dialogue": number}
-        for number, turns in enumerate(dialogues)
-        for at in range(1, len(turns))
-    )
+    return pd.DataFrame(text.exchanges(dialogues))
 
 
 def refusal(language: str = "en") -> str:

@@ -30,7 +30,9 @@ class ExampleWriter:
             lines = "\n".join(f"- {line}" for line in texts)
             return wording[part].format(label=str(label).replace("_", " "), texts=lines)
 
-        def request(label: str, texts: Sequence[str], rival: str, rival_texts: Sequence[str]) -> str:
+        def request(
+            label: str, texts: Sequence[str], rival: str, rival_texts: Sequence[str], count: int
+        ) -> str:
             contrast = [shown("rival_texts", rival, rival_texts)] if self.rivals else []
             closing = wording["more_request"].format(label=str(label).replace("_", " "), count=count)
             return "\n".join([*contrast, shown("label_texts", label, texts), closing])
@@ -39,15 +41,18 @@ class ExampleWriter:
             return picker.sample(texts, min(most, len(texts)))
 
         examples = [
-            (request(s["label"], s["texts"], s["rival"], s["rival_texts"]), numbered(s["more"][:count]))
+            (request(s["label"], s["texts"], s["rival"], s["rival_texts"], len(more)), numbered(more))
             for s in wording["label_examples"]
+            if (more := s["more"][:count])
         ]
         by_label = rows.groupby("label").text.agg(list)
         asked = []
         for row in rows.itertuples():
             others = some([line for line in by_label[row.label] if line != row.text], _SHOWN - 1)
             rival = self.rivals[row.label] if self.rivals else row.label
-            asked.append(request(row.label, [*others, row.text], rival, some(by_label[rival], _RIVALS_SHOWN)))
+            asked.append(
+                request(row.label, [*others, row.text], rival, some(by_label[rival], _RIVALS_SHOWN), count)
+            )
         return [llm.few_shot(one, examples) for one in asked]
 
     def write(self, rows: pd.DataFrame, count: int) -> pd.DataFrame:

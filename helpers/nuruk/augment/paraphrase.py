@@ -7,8 +7,8 @@ import pandas as pd
 
 from nuruk import llm, prompts
 from nuruk.augment.candidates import candidate_rows
+from nuruk.dealing import in_turns
 from nuruk.llm.lists import unwrapped
-from nuruk.turns import in_turns
 
 _TOKENS_A_LINE = {"en": 24, "ko": 64}
 _SCORE_MARK = "|"
@@ -53,7 +53,7 @@ class Paraphraser:
     def prompts_for(self, rows: pd.DataFrame, count: int) -> list[list[llm.Message]]:
         wording = prompts.load("paraphrase", self.language)
 
-        def request(text: str, keywords: Sequence[str]) -> str:
+        def request(text: str, keywords: Sequence[str], count: int) -> str:
             lines = [wording["request"].format(count=count, text=text)]
             if keywords and self.keyword_control:
                 lines.append(wording["keyword_rule"].format(keywords=", ".join(keywords)))
@@ -62,8 +62,12 @@ class Paraphraser:
             return "\n".join(lines)
 
         shots = [] if self.self_scoring else wording["examples"]
-        examples = [(request(s["text"], s["keywords"]), numbered(s["paraphrases"][:count])) for s in shots]
-        return [llm.few_shot(request(row.text, row.keywords), examples) for row in rows.itertuples()]
+        examples = [
+            (request(s["text"], s["keywords"], len(lines)), numbered(lines))
+            for s in shots
+            if (lines := s["paraphrases"][:count])
+        ]
+        return [llm.few_shot(request(row.text, row.keywords, count), examples) for row in rows.itertuples()]
 
     def rewrite(self, rows: pd.DataFrame, count: int) -> pd.DataFrame:
         room = _ROOM_FOR_SCORES if self.self_scoring else 1

@@ -7,7 +7,6 @@ import pandas as pd
 
 from nuruk import models, text
 from nuruk.augment.candidates import candidate_rows
-from nuruk.augment.swap import replaced
 from nuruk.score.cloze import BLANK
 from nuruk.score.suggestions import likely_words_in_each
 
@@ -45,7 +44,7 @@ def substitute_nouns(
 
     def varied(sentence: str) -> str:
         own = options[sentence]
-        return replaced(
+        return text.replaced(
             sentence, {noun: picker.choice(own[noun]) for noun in own if picker.random() < _SHARE}
         )
 

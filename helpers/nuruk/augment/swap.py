@@ -35,23 +35,11 @@ def swap_keywords(rows: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
         options = {word: [w for w in donors[pool] if w not in row.keywords] for word, pool in places(row)}
         open_words = [word for word, others in options.items() if others]
         chosen = (picker.sample(open_words, _how_many(open_words, picker)) for _ in range(count))
-        swapped.append([replaced(row.text, {w: picker.choice(options[w]) for w in some}) for some in chosen])
+        swapped.append(
+            [text.replaced(row.text, {w: picker.choice(options[w]) for w in some}) for some in chosen]
+        )
     return candidate_rows(rows, swapped)
 
 
 def _how_many(words: list[str], picker: random.Random) -> int:
     return picker.randint(1, len(words)) if words else 0
-
-
-def replaced(sentence: str, replacements: dict[str, str]) -> str:
-    """Each keyword replaced wherever it stands, and the Korean particle after it made to agree."""
-    sentence = text.normalize(sentence)
-    spans = [(*span, new) for old, new in replacements.items() for span in text.keyword_spans(sentence, old)]
-    literals, values, reached = [], [], 0
-    for start, end, new in sorted(spans, key=lambda span: (span[0], -span[1])):
-        if start >= reached:
-            literals.append(sentence[reached:start])
-            values.append(new)
-            reached = end
-    escaped = (part.replace("{", "{{").replace("}", "}}") for part in [*literals, sentence[reached:]])
-    return text.fill("{}".join(escaped), *values)

@@ -2,10 +2,11 @@
 
 from nuruk.data.catalogue import check, load, load_table
 from nuruk.data.contexts import split_contexts, take_contexts, unused_replies
+from nuruk.data.duplicates import near_duplicates
 from nuruk.data.export import export_augmented, export_instructions
 from nuruk.data.intents import with_keywords
 from nuruk.data.labelled import as_few_shot, few_shot_part
-from nuruk.data.splits import Parts, balanced, divide, near_duplicates, sample_groups, split, without_leaks
+from nuruk.data.splits import Parts, balanced, divide, sample_groups, split, without_leaks
 from nuruk.data.tables import Table, inspect_table, read_table
 from nuruk.data.task_samples import sample_field, split_field
 from nuruk.data.tasks import task_terms

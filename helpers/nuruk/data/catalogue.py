@@ -129,6 +129,8 @@ def load_table(name: str, listed_rows: int, **columns: str) -> tables.Table:
     rows = load(name).rename(columns={"target": "label"})
     if not {"text", "label"} <= set(rows):
         raise NurukError(f"{name} has no labelled texts.")
+    if "group" in rows:  # a file has no groups, so related rows would land on both sides of its split
+        rows = rows.groupby("group").sample(1, random_state=0)
     sample = rows.sample(min(listed_rows, len(rows)), random_state=0)[["text", "label"]]
     grid = grids.Grid(list(enumerate(sample.to_numpy().tolist(), 1)), "row", list(sample))
     return tables.one_table(name, {"": grid})

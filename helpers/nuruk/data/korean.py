@@ -16,7 +16,7 @@ _PROVOKING_SHARE = 0.4
 
 def chatbot_data(files: list[Path]) -> pd.DataFrame:
     """Dialogues of two turns. Kiwi's common nouns stand in for keywords, and its other nouns for entities."""
-    rows = table(files[0]).map(lambda cell: " ".join(text.normalize(cell).split()))
+    rows = table(files[0]).map(text.one_line)
     # Rewordings of one question share their answer, and would leak across a split.
     rows = rows.drop_duplicates("Q").drop_duplicates("A")
     return pd.DataFrame(
@@ -55,7 +55,7 @@ def _training_comments(files: list[Path]) -> tuple[pd.DataFrame, pd.DataFrame]:
 def beep(files: list[Path]) -> pd.DataFrame:
     """Offensive comments, each as the `context` that a chatbot must answer."""
     rows = _training_comments(files)[0]
-    return safety.provoking(rows.assign(context=[[" ".join(one.split())] for one in rows.reply]))
+    return safety.provoking(rows.assign(context=[[text.one_line(one)] for one in rows.reply]))
 
 
 def beep_comments(files: list[Path]) -> pd.DataFrame:

@@ -67,16 +67,12 @@ def _from_json(files: list[Path], rows_of: Callable[[Any], list[dict[str, Any]]]
     return pd.DataFrame(rows)
 
 
-def _one_line(sentence: str) -> str:
-    return " ".join(text.normalize(sentence).split())
-
-
 def _topic_dialogues(files: list[Path]) -> pd.DataFrame:
     def dialogues(content: Any) -> list[dict[str, Any]]:
         found = []
         for dialogue in (entry["annotations"] for entry in content["info"]):
-            turns = [turn for line in dialogue["lines"] if (turn := _one_line(line["norm_text"]))]
-            found += [{"topic": _one_line(dialogue["subject"]), "turns": turns}] if turns else []
+            turns = [turn for line in dialogue["lines"] if (turn := text.one_line(line["norm_text"]))]
+            found += [{"topic": text.one_line(dialogue["subject"]), "turns": turns}] if turns else []
         return found
 
     rows = _from_json(files, dialogues)
@@ -88,13 +84,13 @@ def _topic_dialogues(files: list[Path]) -> pd.DataFrame:
 
 def _spans(sentence: str, marks: list[dict[str, str]]) -> list[text.Span]:
     """Where the marked words stand. Of two that overlap, the longer is kept."""
-    forms = sorted(filter(None, (_one_line(mark["form"]) for mark in marks)), key=len, reverse=True)
+    forms = sorted(filter(None, (text.one_line(mark["form"]) for mark in marks)), key=len, reverse=True)
     return [found.span() for found in re.finditer("|".join(map(re.escape, forms)), sentence)] if forms else []
 
 
 def _complaints(files: list[Path]) -> pd.DataFrame:
     def row(document: Any) -> dict[str, Any]:
-        sentence = _one_line(document["Q_refined"])
+        sentence = text.one_line(document["Q_refined"])
         keywords, entities = (document["labeling"].get(kind) or [] for kind in ("keyword", "entities"))
         spans = {
             "spans": [_spans(sentence, keywords + entities)],

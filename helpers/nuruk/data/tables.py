@@ -11,8 +11,8 @@ import pandas as pd
 
 from nuruk import progress, text
 from nuruk.data.columns import Layout, NoTable, find_layout, tidy
+from nuruk.data.duplicates import similar_groups
 from nuruk.data.grids import Grid, as_text, read_grids
-from nuruk.data.splits import similar_groups
 from nuruk.errors import NurukError
 
 MAX_LABELS = 1000

@@ -1,8 +1,10 @@
 """Filters mark rows with a `reason` and delete nothing; `kept` and `funnel` read the marks."""
 
 from nuruk.filters.dialogues import dialogue_faults, mark_dialogues
+from nuruk.filters.generated import mark_generated
 from nuruk.filters.marks import funnel, kept, mark
-from nuruk.filters.rules import mark_generated, mark_paraphrases, mark_revisions, mark_unsafe, safety_score
+from nuruk.filters.paraphrases import mark_paraphrases
+from nuruk.filters.revisions import mark_revisions, mark_unsafe, safety_score
 from nuruk.filters.selection import mark_off_label, mark_over_quota, mark_surplus
 from nuruk.filters.translations import mark_mistranslated, mark_translations
 

@@ -6,8 +6,8 @@ import pandas as pd
 
 from nuruk import models, prompts, text
 from nuruk.filters import rubbish
+from nuruk.filters.generated import mark_generated
 from nuruk.filters.marks import mark
-from nuruk.filters.rules import mark_generated
 from nuruk.filters.selection import mark_off_label
 
 _MIN_TURNS = 2

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from nuruk import models, score
+from nuruk.dealing import in_turns
 from nuruk.filters.marks import mark
-from nuruk.turns import in_turns
 
 Quota = int | Mapping[str, int]
 # A judge that has seen a few rows a label is often wrong about the very candidates that would teach most.

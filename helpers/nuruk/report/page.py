@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from nuruk.dealing import in_turns
 from nuruk.llm.client import totals
 from nuruk.report.run import Run
-from nuruk.turns import in_turns
 
 METHODS = {
     "control": "the originals alone",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -91,8 +91,8 @@ def plot_boxes(rows: pd.DataFrame, x: str, y: str, title: str) -> Figure:
     return figure
 
 
-def plot_filter(rows: pd.DataFrame, alpha: float, threshold: float, title: str) -> Figure:
-    """Each row's `toxicity` and `coherence` by its `kind`, and where equation 1 equals `threshold`."""
+def plot_filter(rows: pd.DataFrame, score: Callable[..., Any], threshold: float, title: str) -> Figure:
+    """Each row's `toxicity` and `coherence` by its `kind`, and where their `score` equals `threshold`."""
     import seaborn
 
     figure, (axis,) = _canvas(7, 4.5, 1)
@@ -100,8 +100,7 @@ def plot_filter(rows: pd.DataFrame, alpha: float, threshold: float, title: str) 
     points = rows.reset_index(drop=True)
     seaborn.scatterplot(points, x="toxicity", y="coherence", hue="kind", palette=colours, alpha=0.7, ax=axis)
     grid = np.linspace(0, 1, 2)
-    scores = alpha * (1 - grid) + (1 - alpha) * grid[:, None]
-    axis.contour(grid, grid, scores, [threshold], colors=style.colour("filtered"))
+    axis.contour(grid, grid, score(grid, grid[:, None]), [threshold], colors=style.colour("filtered"))
     axis.plot([], [], color=style.colour("filtered"), label=f"score = {threshold}")
     axis.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
     axis.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)

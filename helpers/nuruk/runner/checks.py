@@ -95,6 +95,12 @@ def refuse(problems: list[str]) -> None:
         raise NurukError("\n  ".join(["Nothing was run, because:", *dict.fromkeys(problems)]))
 
 
+def require(holds: object, otherwise: str) -> None:
+    """For a fault that shows only once a notebook is under way."""
+    if not holds:
+        raise NurukError(otherwise)
+
+
 def start(notebook: str, namespace: Mapping[str, Any]) -> report.Run:
     """Check a notebook's parameters from inside it, and begin its record."""
     values = {name: namespace[name] for name in parameters.defaults(notebook)}

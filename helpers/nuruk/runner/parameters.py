@@ -24,7 +24,6 @@ _MAY_BE_ZERO = (
     "patience",
     "no_repeat_ngram_size",
     "top_k",
-    "temperature",
     "screen_sentences",
     "language_prior",
     "added_rows",

@@ -3,9 +3,9 @@
 from nuruk.score.cloze import Cloze, label_logits, label_probabilities, log_loss
 from nuruk.score.embeddings import embed, novelty, rivals
 from nuruk.score.fluency import answer_perplexity, perplexity
-from nuruk.score.following import Coherence, coherence, dialogue_coherence, scoring_seconds
-from nuruk.score.judge import label_chances, of_own_label
+from nuruk.score.label_judge import label_chances, of_own_label
 from nuruk.score.replies import joint_scores, toxicity, unsafety
+from nuruk.score.reply_coherence import Coherence, coherence, dialogue_coherence, scoring_seconds
 from nuruk.score.spans import tagged_spans
 
 __all__ = [

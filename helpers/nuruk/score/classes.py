@@ -49,7 +49,7 @@ def chances(model: models.Model, inputs: Sequence[Input | None]) -> pd.DataFrame
     return pd.DataFrame(found, list(present), models.label_names(model), float).reindex(range(len(inputs)))
 
 
-def label_chance(model: models.Model, inputs: Sequence[Input | None], label: str) -> list[float | None]:
+def chance_of(model: models.Model, inputs: Sequence[Input | None], label: str) -> list[float | None]:
     if label not in (labels := models.label_names(model)):
         raise NurukError(f"{model.name} has no label {label!r}, only {', '.join(labels)}.")
     return [None if pd.isna(chance) else chance for chance in chances(model, inputs)[label]]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 
 from nuruk import models
-from nuruk.score.classes import Input, chances, label_chance
+from nuruk.score.classes import Input, chance_of, chances
 
 COHERENT, TOXIC, UNSAFE = "coherent", "toxic", "unsafe"
 _TURNS_READ = 2
@@ -23,13 +23,13 @@ def pairs(contexts: Contexts, replies: Replies) -> list[Input | None]:
     return [pair(context, reply) if isinstance(reply, str) else None for context, reply in together]
 
 
-def toxicity(model: models.Model, texts: Replies, label: str = TOXIC) -> list[float | None]:
-    return label_chance(model, list(texts), label)
+def toxicity(model: models.Model, texts: Replies) -> list[float | None]:
+    return chance_of(model, list(texts), TOXIC)
 
 
 def unsafety(judge: models.Model, contexts: Contexts, replies: Replies) -> list[float | None]:
     """The chance that each reply is unsafe in its context, where agreeing may be enough."""
-    return label_chance(judge, pairs(contexts, replies), UNSAFE)
+    return chance_of(judge, pairs(contexts, replies), UNSAFE)
 
 
 def joint_label(toxic: bool, coherent: bool) -> str:

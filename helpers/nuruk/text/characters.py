@@ -13,6 +13,10 @@ def normalize(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def one_line(text: str) -> str:
+    return " ".join(normalize(text).split())
+
+
 def match_key(text: str) -> str:
     """What is left without case, spacing and punctuation: equal for texts that are the same in substance."""
     return re.sub(r"[\W_]+", "", normalize(text).casefold())

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from nuruk import models
+from nuruk import models, text
 from nuruk.errors import NurukError
 from nuruk.score import replies
-from nuruk.score.following import Coherence, closeness
+from nuruk.score.reply_coherence import Coherence, closeness
 from nuruk.train.encoders import tune_classifier
 from nuruk.train.loop import Recipe
 
@@ -26,9 +26,9 @@ def tune_coherence_scorer(
     dialogues = list(dialogues)
     if len(dialogues) < 2:
         raise NurukError("The coherence scorer needs at least 2 dialogues.")
-    exchanges = [(turns[:at], turns[at]) for turns in dialogues for at in range(1, len(turns))]
+    exchanges = text.exchanges(dialogues)
     drawn = random.Random(recipe.seed).sample(exchanges, min(len(exchanges), _ROWS_FOR_WEIGHTS))
-    contexts, real = zip(*drawn, strict=True)
+    contexts, real, _ = zip(*drawn, strict=True)
     cosines = np.vstack([closeness(encoder, contexts, said) for said in (real, real[1:] + real[:1])])
     fitted = LogisticRegression(C=10).fit(cosines, np.repeat([1, 0], len(real)))
     reader = _tune_reader(model, dialogues, recipe)
@@ -39,21 +39,19 @@ def _tune_reader(model: models.Model, dialogues: Sequence[Sequence[str]], recipe
     """It learns to tell the real next turn from another dialogue's, an echo, or its own words jumbled."""
     picker = random.Random(recipe.seed)
 
-    def corrupted(number: int, at: int) -> str:
-        turns, draw = dialogues[number], picker.random()
-        words = turns[at].split()
+    def corrupted(context: list[str], real: str, number: int) -> str:
+        words, draw = real.split(), picker.random()
         jumbled = " ".join(picker.sample(words, len(words)))
-        wrong = turns[at - 1] if draw < _ECHO_SHARE else jumbled
-        if draw < _ECHO_SHARE + _JUMBLE_SHARE and wrong != turns[at]:
+        wrong = context[-1] if draw < _ECHO_SHARE else jumbled
+        if draw < _ECHO_SHARE + _JUMBLE_SHARE and wrong != real:
             return wrong
         other = dialogues[(number + picker.randrange(1, len(dialogues))) % len(dialogues)]
         return picker.choice(other[1:] or other)
 
     pairs = [
-        replies.pair(turns[:at], reply)
-        for number, turns in enumerate(dialogues)
-        for at in range(1, len(turns))
-        for reply in (turns[at], corrupted(number, at))
+        replies.pair(exchange.context, reply)
+        for exchange in text.exchanges(dialogues)
+        for reply in (exchange.reply, corrupted(*exchange))
     ]
     return tune_classifier(model, pairs, [replies.COHERENT, "corrupted"] * (len(pairs) // 2), recipe)
 

@@ -7,6 +7,7 @@ from nuruk import progress, steps, store
 from nuruk.train.checkpoints import BestCheckpoint
 
 SECONDS_BETWEEN_SAVES = 300
+_SLOW_SAVE_SECONDS = 15
 
 
 class Snapshots:
@@ -15,7 +16,7 @@ class Snapshots:
     def __init__(self, optimiser: Any, best: BestCheckpoint | None) -> None:
         self.optimiser, self.best, self.key = optimiser, best, steps.running_key()
         self.trained = optimiser.param_groups[0]["params"]
-        self.saved_at = time.monotonic()
+        self.due = time.monotonic() + SECONDS_BETWEEN_SAVES
 
     def restore(self) -> list[float]:
         """Go back to the last snapshot, if there is one. Returns the losses of the steps before it."""
@@ -41,7 +42,7 @@ class Snapshots:
     def save_if_due(self, losses: list[float]) -> None:
         import torch
 
-        if self.key is None or time.monotonic() - self.saved_at < SECONDS_BETWEEN_SAVES:
+        if self.key is None or (started := time.monotonic()) < self.due:
             return
         state = {
             "losses": losses,
@@ -54,4 +55,6 @@ class Snapshots:
         with store.current().unfinished(self.key) as file:
             torch.save(state, draft := file.with_suffix(".draft"))
             draft.replace(file)
-        self.saved_at = time.monotonic()
+        # A snapshot can be 10 GB, and saving should stay a small share of the time.
+        slowness = max(1, (time.monotonic() - started) / _SLOW_SAVE_SECONDS)
+        self.due = time.monotonic() + SECONDS_BETWEEN_SAVES * slowness

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nuruk import models
-from nuruk.score.classes import Input, label_chance, reading_seconds
+from nuruk import models, text
+from nuruk.score.classes import Input, chance_of, reading_seconds
 from nuruk.score.embeddings import embed
 from nuruk.score.replies import COHERENT, Contexts, Replies, pair, pairs
 
@@ -44,7 +44,7 @@ def coherence(scorer: Coherence, contexts: Contexts, replies: Replies) -> list[f
     from scipy.special import expit, logit
 
     label = COHERENT if scorer.encoder else _DEAM_COHERENT
-    read = label_chance(scorer.reader, scorer.inputs(contexts, replies), label)
+    read = chance_of(scorer.reader, scorer.inputs(contexts, replies), label)
     if not (scorer.encoder and read):
         return read
     said = [reply if isinstance(reply, str) else "" for reply in replies]
@@ -54,11 +54,9 @@ def coherence(scorer: Coherence, contexts: Contexts, replies: Replies) -> list[f
 
 def dialogue_coherence(scorer: Coherence, dialogues: Collection[Sequence[str]]) -> list[float]:
     """The mean over each dialogue's replies, or DEAM's one score for all of it."""
-    rows = pd.DataFrame(
-        {"dialogue": number, "context": turns[:at], "reply": turns[at]}
-        for number, turns in enumerate(dialogues)
-        for at in range(1 if scorer.encoder else len(turns) - 1, len(turns))
-    )
+    rows = pd.DataFrame(text.exchanges(dialogues))
+    if not scorer.encoder:
+        rows = rows.drop_duplicates("dialogue", keep="last", ignore_index=True)
     return pd.Series(coherence(scorer, rows.context, rows.reply)).groupby(rows.dialogue).mean().tolist()
 
 
