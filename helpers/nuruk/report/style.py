@@ -8,7 +8,7 @@ _COLOURS = {
     "#999999": ("original", "finetuned", "untuned", "manual"),
     "#5f7d95": ("control", "majority"),
     "#222222": ("real",),
-    "#c8372d": ("filtered", "both", "parallel", "guided", "augmented"),
+    "#c8372d": ("filtered", "parallel", "guided", "augmented"),
     "#e69f00": ("revision", "generated", "tuned", "sequential", "rlprompt"),
     "#56b4e9": ("llm1", "calibrated", "topic_only", "random", "copies"),
     "#009e73": ("llm2", "seen_templates"),
@@ -17,7 +17,7 @@ _COLOURS = {
     "#17becf": ("swap", "new_templates"),
     "#7fb069": ("substitute",),
     "#bcbd22": ("examples",),
-    "#d95f02": ("contrast", "shuffled"),
+    "#d95f02": ("both", "contrast", "shuffled"),
     "#e7298a": ("chosen",),
     "#6a3d9a": ("best",),
 }
