@@ -137,9 +137,10 @@ def gemma(root):
     return str(korean_model.as_folder(root))
 
 
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    with korean_model.served(tmp_path_factory.mktemp("llama"), "-c", "16384") as url:
+@pytest.fixture
+def served(number, tmp_path):
+    options = korean_model.NO_COPYING if number == "01" else ()
+    with korean_model.served(tmp_path, "-c", "16384", *options) as url:
         yield {"model": "served", "base_url": url, "concurrency": 4}
 
 
@@ -166,6 +167,8 @@ def test_a_notebook_runs_under_korean(number, way, mirror, gemma, request, tmp_p
     if (number, way) == ("05", "served"):
         pytest.skip("notebook 05 reads logits, so it has no use for a server")
     untuned = gemma if way == "local" else request.getfixturevalue("served")
+    if (number, way) == ("01", "local"):
+        untuned = korean_model.taught_to_reply(gemma)
     reviews = tmp_path / "reviews.csv"  # a part, since no parameter cuts notebook 05's test set
     data.load("nsmc").groupby("label").head(50)[["text", "label"]].to_csv(reviews, index=False)
     names = korean_names(gemma, untuned) | {"sentiment_data": [str(reviews)]}
