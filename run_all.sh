@@ -7,6 +7,8 @@ for name in NURUK_HOME NURUK_MIRROR; do
   case "${!name:-}" in "" | /* | "~"* | *://*) ;; *) export "$name=$PWD/${!name}" ;; esac
 done
 cd "$(dirname "$0")"
+# Packages are compiled on first use. Where containers forbid that, every notebook would compile PyTorch again.
+unset PYTHONDONTWRITEBYTECODE
 
 wanted=$({ pwd; cat requirements.txt pyproject.toml; } | cksum)
 if [ "$(cat .venv/installed 2>/dev/null)" != "$wanted" ]; then
