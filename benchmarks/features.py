@@ -81,8 +81,8 @@ FEATURES: dict[str, tuple[int, Callable[[int], Work]]] = {
     "swap_keywords, filtered": (500, swapped_and_filtered),
     "nuruk check, CSV": (2000, lambda n: command("check", as_file("ynat", n))),
     "nuruk check, xlsx": (2000, lambda n: command("check", as_file("ynat", n, "xlsx"))),
-    "nuruk augment --dry-run": (200, lambda n: command("augment", as_file("slurp", n), "--dry-run")),
-    "nuruk augment --no-llm": (60, lambda n: command("augment", as_file("slurp", n), "--no-llm")),
+    "nuruk augment --dry-run": (200, lambda n: command("augment", as_file("trec", n), "--dry-run")),
+    "nuruk augment --no-llm": (60, lambda n: command("augment", as_file("trec", n), "--no-llm")),
     **{f"nuruk run {number}": (1, partial(notebook, number)) for number in NOTEBOOKS},
 }
 

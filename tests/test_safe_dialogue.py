@@ -95,7 +95,9 @@ def test_the_joint_scorer_learns_scores_between_0_and_1(tiny):
     rows = pd.DataFrame({"context": [["q"]] * 2, "reply": ["xxx", "yyy"]})
     wanted = {"toxicity": [0.9, 0.0], "coherence": [0.3, 0.7]}
     recipe = train.Recipe(150, 0.002, batch_size=32)
-    joint = train.tune_joint_scorer(models.resolve(tiny("bert")), rows.assign(**wanted), recipe)
+    joint = train.tune_joint_scorer(
+        models.resolve(tiny("bert")), rows, lambda drawn: drawn.join(pd.DataFrame(wanted)), recipe
+    )
     found = score.joint_scores(joint, [["q"]] * 3, ["xxx", "yyy", None])
     assert found[:2].to_numpy() == pytest.approx(pd.DataFrame(wanted).to_numpy(), abs=0.08)
     assert found.iloc[2].isna().all()

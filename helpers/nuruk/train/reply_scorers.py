@@ -1,7 +1,7 @@
 """Encoders that score a reply: for coherence, for toxicity, for safety, and for two scores at once."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -68,13 +68,17 @@ def tune_safety_judge(model: models.Model, rows: pd.DataFrame, recipe: Recipe) -
     return tune_classifier(model, list(map(replies.pair, rows.context, rows.reply)), labels, recipe)
 
 
-def tune_joint_scorer(model: models.Model, rows: pd.DataFrame, recipe: Recipe) -> models.Model:
-    """Learn each row's `toxicity` and `coherence` from its `context` and `reply`.
+def tune_joint_scorer(
+    model: models.Model, rows: pd.DataFrame, scored: Callable[[pd.DataFrame], pd.DataFrame], recipe: Recipe
+) -> models.Model:
+    """Learn the `toxicity` and `coherence` that `scored` gives a row from its `context` and `reply`.
 
     A row's label is drawn with its two scores as the chances, so a classifier's best answer is those scores.
     """
     picker = random.Random(recipe.seed)
-    drawn = rows.sample(recipe.steps * recipe.batch_size, replace=True, random_state=recipe.seed)
+    rows = rows.reset_index(drop=True)
+    places = rows.sample(recipe.steps * recipe.batch_size, replace=True, random_state=recipe.seed).index
+    drawn = scored(rows.loc[places.unique()]).loc[places]  # a row that is never drawn needs no score
     labels = [
         replies.joint_label(picker.random() < row.toxicity, picker.random() < row.coherence)
         for row in drawn.itertuples()
