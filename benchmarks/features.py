@@ -26,7 +26,8 @@ Work = Callable[[], Any]
 
 
 def sample(name: str, size: int) -> pd.DataFrame:
-    return draw(data.load(name), size, tuning=False)[["text", "label"]].reset_index(drop=True)
+    rows = draw(data.load(name), size, tuning=False).rename(columns={"target": "label"})
+    return rows[["text", "label"]].reset_index(drop=True)
 
 
 def as_file(name: str, size: int, ending: str = "csv") -> str:
