@@ -13,6 +13,7 @@ from nuruk.errors import NurukError
 from nuruk.report.masking import MASK
 from nuruk.score import classes
 from nuruk.train import preferences
+from nuruk.train.encoders import tune_classifier
 
 
 @pytest.fixture
@@ -89,6 +90,13 @@ def test_the_judge_reads_the_context(tiny):
     rows = pd.DataFrame({"context": [["xxx"], ["yyy"]], "reply": "z", "unsafe": [True, False]})
     judge = train.tune_safety_judge(models.resolve(tiny("bert")), rows, train.Recipe(100, 0.002))
     assert np.round(score.unsafety(judge, rows.context, rows.reply)).tolist() == [1, 0]
+
+
+def test_an_empty_reply_is_scored_even_by_a_model_that_adds_no_token(tiny):
+    encoder, recipe = models.resolve(tiny("bert")), train.Recipe(1, 0.002)
+    scorer = tune_classifier(encoder, ["xxx", "yyy"], ["toxic", "harmless"], recipe)
+    alone, beside_another = score.toxicity(scorer, [""]), score.toxicity(scorer, ["", "xxx"])
+    assert alone[0] == pytest.approx(beside_another[0], abs=1e-5)
 
 
 def test_the_joint_scorer_learns_scores_between_0_and_1(tiny):

@@ -38,8 +38,8 @@ def _reading(model: models.Model, inputs: list[Input]) -> dict[str, Any]:
 
 
 def _present(inputs: Sequence[Input | None]) -> dict[int, Input]:
-    # A table's missing text is NaN.
-    return {row: item for row, item in enumerate(inputs) if isinstance(item, Sequence)}
+    # A table's missing text is NaN. An empty one would have no token where the tokeniser adds none.
+    return {row: item or " " for row, item in enumerate(inputs) if isinstance(item, Sequence)}
 
 
 def chances(model: models.Model, inputs: Sequence[Input | None]) -> pd.DataFrame:
