@@ -109,7 +109,9 @@ def test_a_worker_with_other_code_is_refused(tiny, on_cluster, monkeypatch):
 @pytest.mark.parametrize("number", ["01", "05"])
 def test_a_notebook_gives_the_same_results_on_the_cluster(number, client, tmp_path, monkeypatch):
     def results(*options):
-        return pd.read_csv(test_notebooks.run(tmp_path, number, "-p", "beyond", "false", *options) / name)
+        # Notebook 01 tunes the first seed's models ahead of its sweep, to show their replies.
+        options = ("-p", "beyond", "false", "-p", "seeds", "2", *options)
+        return pd.read_csv(test_notebooks.run(tmp_path, number, *options) / name)
 
     name = f"{number}_results.csv"
     local = results()
