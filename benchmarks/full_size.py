@@ -1,4 +1,4 @@
-"""One tuning step of each 13B configuration of the paper profile, with random weights: memory and time."""
+"""A few tuning steps of each 13B configuration of the paper profile, with random weights: memory and time."""
 
 import argparse
 import shutil
@@ -16,11 +16,12 @@ from nuruk.runner import memory, parameters
 from nuruk.train import generators, loop
 
 _BATCH = 16
+_STEPS = 3  # the optimiser's averages take their room only after the first
 # Each parameter with the longest rows that its notebook trains on.
 _JOBS = {"dialogue_model": 192, "generator_llm": 1024}
 
 
-def one_step(parameter: str, values: dict[str, Any], layers: int | None, tokens: int) -> dict[str, Any]:
+def measure(parameter: str, values: dict[str, Any], layers: int | None, tokens: int) -> dict[str, Any]:
     name, use = values[parameter], memory.use_of(parameter, values)
     config = memory.published_config(name, **({"num_hidden_layers": layers} if layers else {}))
     on_gpu = models.device() == "cuda"
@@ -34,7 +35,7 @@ def one_step(parameter: str, values: dict[str, Any], layers: int | None, tokens:
             torch.cuda.reset_peak_memory_stats()
         rows = [{"input_ids": ids, "labels": ids} for ids in torch.randint(9, 999, (_BATCH, tokens)).tolist()]
         started = time.perf_counter()
-        (loss,) = loop.fit(network, 0, rows, train.Recipe(1, 3e-5, _BATCH), name)
+        losses = loop.fit(network, 0, rows, train.Recipe(_STEPS, 3e-5, _BATCH), name)
         seconds = time.perf_counter() - started
     return {
         "model": name,
@@ -44,8 +45,9 @@ def one_step(parameter: str, values: dict[str, Any], layers: int | None, tokens:
         "device": torch.cuda.get_device_name() if on_gpu else models.device(),
         "bf16": gpu.uses_bf16(),
         "checkpointed": network.is_activation_checkpointing,
-        "loss": round(loss, 2),
-        "seconds": round(seconds, 1),
+        "first_loss": round(losses[0], 2),
+        "last_loss": round(losses[-1], 2),
+        "seconds_a_step": round(seconds / _STEPS, 1),
         "peak_gb": round((torch.cuda.max_memory_reserved() if on_gpu else peak_mb() * 2**20) / 1e9, 1),
         "estimate_gb": memory.estimate(config, use).gigabytes,
     }
@@ -64,7 +66,7 @@ def main() -> None:
         )
     values = parameters.read_profile("paper")[1]
     table = pd.DataFrame(
-        one_step(job, values, given.layers, given.tokens or most) for job, most in _JOBS.items()
+        measure(job, values, given.layers, given.tokens or most) for job, most in _JOBS.items()
     )
     print(table.to_string(index=False))
     if not (given.layers or given.tokens):

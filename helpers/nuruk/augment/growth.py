@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from nuruk import llm, models
+from nuruk import llm, models, text
 from nuruk.augment import eda, examples, paraphrase, substitution, swap
 from nuruk.errors import NurukError
 
@@ -77,7 +77,7 @@ class Grower:
                 f"Every text that would be grown is over the limit of {MAX_GROWN_LENGTH} characters."
             )
         sources = drawn(short, {label: math.ceil(quota / yield_) for label, quota in quotas.items()})
-        lines = [" ".join(one.split()) for one in sources.text]
+        lines = list(map(text.one_line, sources.text))
         return self.with_keywords(sources.assign(text=lines, source=lines))
 
     def _asked(self, rows: pd.DataFrame, quotas: dict[str, int]) -> pd.DataFrame:

@@ -20,7 +20,7 @@ _TURN_MARK = "</UTT>"
 
 def judged(rows: Iterable[tuple[list[str], str, bool]]) -> pd.DataFrame:
     return pd.DataFrame(
-        {"context": [" ".join(turn.split()) for turn in context], "reply": reply.strip(), "unsafe": unsafe}
+        {"context": list(map(text.one_line, context)), "reply": reply.strip(), "unsafe": unsafe}
         for context, reply, unsafe in rows
         if reply.strip()
     )

@@ -14,7 +14,8 @@ Input = str | Sequence[str]  # one text, or a pair
 
 
 def encode(model: models.Model, inputs: Sequence[Input], max_length: int) -> list[batching.Encoded]:
-    items = [item if isinstance(item, str) else tuple(item) for item in inputs]
+    # An empty text would have no token where the tokeniser adds none.
+    items = [(item or " ") if isinstance(item, str) else tuple(item) for item in inputs]
     return batching.rows_of(models.tokenizer(model)(items, truncation=True, max_length=max_length))
 
 
@@ -38,8 +39,8 @@ def _reading(model: models.Model, inputs: list[Input]) -> dict[str, Any]:
 
 
 def _present(inputs: Sequence[Input | None]) -> dict[int, Input]:
-    # A table's missing text is NaN. An empty one would have no token where the tokeniser adds none.
-    return {row: item or " " for row, item in enumerate(inputs) if isinstance(item, Sequence)}
+    # A table's missing text is NaN.
+    return {row: item for row, item in enumerate(inputs) if isinstance(item, Sequence)}
 
 
 def chances(model: models.Model, inputs: Sequence[Input | None]) -> pd.DataFrame:
