@@ -2,6 +2,7 @@ import hashlib
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
@@ -211,7 +212,15 @@ def test_the_shortcut_misses_no_near_duplicate(others, draws):
 
     texts = list(map(edited, others * 3))
     expected = [any(fuzz.ratio(one, other, score_cutoff=90) for other in others) for one in texts]
-    assert list(data.near_duplicates(texts, others)) == expected
+    with patch("nuruk.data.duplicates._ROWS_AT_ONCE", draws.draw(st.sampled_from([1, 4, 512]))):
+        assert list(data.near_duplicates(texts, others)) == expected
+
+
+@pytest.mark.parametrize("times", [1, 3, 7])
+def test_lengths_as_far_apart_as_near_duplicates_can_be_are_compared(times):
+    short, long = "가나다라마바사아자" * times, "가나다라마바사아자" * times + "차카" * times
+    assert data.near_duplicates([short], [long])[0] and data.near_duplicates([long], [short])[0]
+    assert not data.near_duplicates([short], [long + "타"])[0]
 
 
 def test_korean_comments_either_provoke_or_teach_the_scorer(mirror):

@@ -169,8 +169,10 @@ def test_a_notebook_runs_under_korean(number, way, mirror, gemma, request, tmp_p
     untuned = gemma if way == "local" else request.getfixturevalue("served")
     if (number, way) == ("01", "local"):
         untuned = korean_model.taught_to_reply(gemma)
-    reviews = tmp_path / "reviews.csv"  # a part, since no parameter cuts notebook 05's test set
-    data.load("nsmc").groupby("label").head(50)[["text", "label"]].to_csv(reviews, index=False)
-    names = korean_names(gemma, untuned) | {"sentiment_data": [str(reviews)]}
+    names = korean_names(gemma, untuned)
+    if number == "05":
+        reviews = tmp_path / "reviews.csv"  # a part, since no parameter cuts its test set
+        data.load("nsmc").groupby("label").head(50)[["text", "label"]].to_csv(reviews, index=False)
+        names["sentiment_data"] = [str(reviews)]
     record = run("korean", number, tmp_path, names, KOREAN_SIZES)
     assert way == "local" or record["generation"]["served"]["done"] > 0
