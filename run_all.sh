@@ -10,15 +10,19 @@ cd "$(dirname "$0")"
 # Packages are compiled on first use. Where containers forbid that, every notebook would compile PyTorch again.
 unset PYTHONDONTWRITEBYTECODE
 
+recent() { "$1" -c 'import sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null; }
+
 wanted=$({ pwd; cat requirements.txt pyproject.toml; } | cksum)
 if [ "$(cat .venv/installed 2>/dev/null)" != "$wanted" ]; then
   python=${PYTHON:-python3}
-  "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || {
-    echo "nuruk needs Python 3.11 or newer. Name one with PYTHON=python3.11 $0" >&2
+  recent "$python" || {
+    echo "nuruk needs Python 3.15 or newer. Name one with PYTHON=python3.15 $0" >&2
     exit 1
   }
   echo "Installing into .venv; this takes a few minutes, once." >&2
-  "$python" -m venv .venv
+  # Without --clear, venv would keep the links to an older interpreter.
+  if recent .venv/bin/python; then clear=; else clear=--clear; fi
+  "$python" -m venv $clear .venv
   .venv/bin/python -m pip install --quiet --no-compile -r requirements.txt
   echo "$wanted" >.venv/installed
 fi

@@ -10,7 +10,7 @@ import transformers
 from nuruk import gpu, models
 
 # Does what is not timed, such as loading weights, and returns the work that is.
-Entrant = Callable[[], Callable[[], Any]]
+type Entrant = Callable[[], Callable[[], Any]]
 
 
 @dataclass(frozen=True)

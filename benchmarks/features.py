@@ -22,7 +22,7 @@ from nuruk.augment import swap
 
 RESULTS = Path(__file__).parents[1] / "figures" / "features.csv"
 NOTEBOOKS = yaml.safe_load(Path(__file__).with_name("notebooks.yaml").read_text())
-Work = Callable[[], Any]
+type Work = Callable[[], Any]
 
 
 def sample(name: str, size: int) -> pd.DataFrame:

@@ -1,10 +1,14 @@
-"""A few tuning steps of each 13B configuration of the paper profile, with random weights: memory and time."""
+"""A few tuning steps of each 13B configuration of `paper`, with random weights, in the memory estimated."""
 
 import argparse
+import gc
 import shutil
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 import torch
@@ -21,22 +25,34 @@ _STEPS = 3  # the optimiser's averages take their room only after the first
 _JOBS = {"dialogue_model": 192, "generator_llm": 1024}
 
 
+@contextmanager
+def card_of(size: int) -> Iterator[int]:
+    """Make the GPU a smaller one by filling the rest of it. Yields the bytes filled."""
+    gc.collect()
+    torch.cuda.empty_cache()
+    filling = torch.empty(max(0, torch.cuda.mem_get_info()[1] - size), dtype=torch.uint8, device="cuda")
+    torch.cuda.reset_peak_memory_stats()
+    with patch.object(gpu, "tokens_a_pass", return_value=gpu.tokens_a_pass(size)):
+        yield len(filling)
+
+
 def measure(parameter: str, values: dict[str, Any], layers: int | None, tokens: int) -> dict[str, Any]:
     name, use = values[parameter], memory.use_of(parameter, values)
     config = memory.published_config(name, **({"num_hidden_layers": layers} if layers else {}))
-    on_gpu = models.device() == "cuda"
+    on_gpu, estimate = models.device() == "cuda", memory.estimate(config, use).gigabytes
     with tempfile.TemporaryDirectory() as folder:
         with torch.device(models.device()):
             transformers.AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).save_pretrained(
                 folder
             )
-        network = generators.trainable(models.resolve(folder, four_bit=use.name == "QLoRA"), use.lora, seed=0)
-        if on_gpu:
-            torch.cuda.reset_peak_memory_stats()
+        model = models.resolve(folder, four_bit=use.name == "QLoRA")
         rows = [{"input_ids": ids, "labels": ids} for ids in torch.randint(9, 999, (_BATCH, tokens)).tolist()]
-        started = time.perf_counter()
-        losses = loop.fit(network, 0, rows, train.Recipe(_STEPS, 3e-5, _BATCH), name)
-        seconds = time.perf_counter() - started
+        with card_of(estimate * 10**9) if on_gpu else nullcontext(0) as filled:
+            network = generators.trainable(model, use.lora, seed=0)
+            started = time.perf_counter()
+            losses = loop.fit(network, 0, rows, train.Recipe(_STEPS, 3e-5, _BATCH), name)
+            seconds = time.perf_counter() - started
+    peak = torch.cuda.max_memory_reserved() - filled if on_gpu else peak_mb() * 2**20
     return {
         "model": name,
         "use": use.name,
@@ -48,8 +64,8 @@ def measure(parameter: str, values: dict[str, Any], layers: int | None, tokens: 
         "first_loss": round(losses[0], 2),
         "last_loss": round(losses[-1], 2),
         "seconds_a_step": round(seconds / _STEPS, 1),
-        "peak_gb": round((torch.cuda.max_memory_reserved() if on_gpu else peak_mb() * 2**20) / 1e9, 1),
-        "estimate_gb": memory.estimate(config, use).gigabytes,
+        "peak_gb": round(peak / 1e9, 1),
+        "estimate_gb": estimate,
     }
 
 

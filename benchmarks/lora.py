@@ -36,7 +36,7 @@ def contest(size: int, tuning: bool) -> Contest:
 
         def run() -> list[float]:
             encoded = partial(encode, tokenizer, max_length=recipe.max_length, seq2seq=False)
-            rows = [row for row, _ in map(encoded, prompts, answers)]
+            rows = [row for row, _ in map(encoded, prompts, answers, strict=True)]
             return loop.fit(network, tokenizer.pad_token_id, rows, recipe, "tuning")
 
         return run

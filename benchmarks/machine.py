@@ -4,6 +4,8 @@ import resource
 import sys
 import timeit
 
+lazy import torch
+
 from nuruk import models
 
 _SIDE = 2048
@@ -18,8 +20,6 @@ def peak_mb() -> int:
 
 def matrix_rate() -> float:
     """Operations a second in the best of several products of two large 32-bit matrices."""
-    import torch
-
     matrix = torch.randn(_SIDE, _SIDE, device=models.device())
     products = [lambda: matrix @ matrix]
     if matrix.device.type == "cpu" and torch.backends.mkldnn.is_available():

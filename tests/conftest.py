@@ -28,6 +28,12 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def exact(monkeypatch):
+    """Half precision on a GPU changes near-ties, of which random weights have many."""
+    monkeypatch.setattr("nuruk.gpu.uses_bf16", lambda: False)
+
+
+@pytest.fixture
 def server(monkeypatch):
     monkeypatch.setattr("nuruk.llm.window.FIRST_BACKOFF", 0.01)
     with MockServer() as running:

@@ -8,7 +8,7 @@ from docs.render import claims, page
 from nuruk import paths
 
 ROOT = paths.NOTEBOOKS.parent
-PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), ROOT / "data/README.md"]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "data/README.md"]
 
 
 def test_the_results_page_is_what_the_committed_files_give():

@@ -22,8 +22,7 @@ NETWORKS += [("gpt2", "classifier")]
 
 
 @pytest.fixture(autouse=True)
-def exact(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda: False)
+def exact_and_quick(exact, monkeypatch):
     monkeypatch.setattr(models.gc, "collect", lambda: None)
 
 
@@ -183,7 +182,7 @@ def test_the_command_line_starts_without_the_slow_libraries():
 def test_a_four_bit_model_asks_the_hub_for_no_kernel(tiny):
     script = (
         "import kernels, sys; from nuruk import models; kernels.get_kernel = lambda *_, **__: sys.exit(3);"
-        "models.load(models.resolve(sys.argv[1], four_bit=True), 'generator')"
+        "sys.exit(models.load(models.resolve(sys.argv[1], four_bit=True), 'generator').use_kernels)"
     )
     done = subprocess.run([sys.executable, "-c", script, tiny("llama")], capture_output=True, text=True)
     assert (done.returncode, "kernel" in done.stderr) == (0, False), done.stderr

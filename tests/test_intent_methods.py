@@ -137,7 +137,10 @@ def test_each_operation_of_eda_changes_one_word_in_ten():
     }
     assert made["substitute"] == ["a", "b", "NEW", *words[3:]]
     assert (len(made["insert"]), [word for word in made["insert"] if word != "NEW"]) == (11, words)
-    assert (sorted(made["exchange"]), sum(map(str.__ne__, made["exchange"], words))) == (words, 2)
+    assert (sorted(made["exchange"]), sum(map(str.__ne__, made["exchange"], words, strict=True))) == (
+        words,
+        2,
+    )
     assert (len(made["delete"]), sorted(made["delete"])) == (9, made["delete"])
 
 

@@ -19,12 +19,6 @@ def texts(replies):
     return [reply.text for reply in replies]
 
 
-@pytest.fixture
-def exact(monkeypatch):
-    """Half precision on a GPU changes near-ties, of which random weights have many."""
-    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda: False)
-
-
 def reference(folder, prompt, **options):
     model = models.resolve(folder)
     network, tokenizer = models.load(model, "generator"), models.tokenizer(model)

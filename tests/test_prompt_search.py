@@ -70,7 +70,7 @@ def test_rewards():
 
 
 @pytest.mark.parametrize("architecture", ["bert", "mpnet", "gpt2", "sliding"])
-def test_cloze_scores_equal_those_from_full_logits(tiny, architecture):
+def test_cloze_scores_equal_those_from_full_logits(tiny, exact, architecture):
     task = score.Cloze(models.resolve(tiny(architecture)), ["a", "b"])
     head, tokenizer = models.language_head(task.model), models.tokenizer(task.model)
     network = models.load(task.model, head).float().cpu()

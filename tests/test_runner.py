@@ -138,7 +138,8 @@ def test_the_shipped_profiles_fit_the_notebooks(profile):
 
 
 def test_a_rerun_needs_no_heavy_import():
-    code = "import sys, nuruk.experiment, nuruk.augment, nuruk.runner.checks; print(*sys.modules)"
+    code = "from nuruk import augment, data, evaluate, experiment, filters, llm, report, score, train;"
+    code += "import sys, nuruk.runner.checks; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()

@@ -43,7 +43,7 @@ def test_a_tuned_model_gives_its_answers_and_stops(tiny, architecture, lora):
     ]
 
 
-def test_the_loss_is_that_of_transformers_on_the_answers_only(tiny, monkeypatch):
+def test_the_loss_is_that_of_transformers_on_the_answers_only(tiny, exact, monkeypatch):
     model = models.resolve(tiny("llama"))
     tokenizer, network = models.tokenizer(model), models.load(model, "generator").float()
     whole = []

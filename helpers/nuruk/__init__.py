@@ -1,7 +1,7 @@
 """Five Korean papers on LLM data augmentation and prompt search.
 
-Submodules load on first use, and heavy libraries are imported inside the functions that need them, so that
-the command line answers at once and a rerun from saved steps never loads PyTorch.
+Submodules load on first use, and heavy libraries are imported lazily, so that the command line answers at
+once and a rerun from saved steps never loads PyTorch.
 """
 
 import importlib.util

@@ -1,17 +1,15 @@
 """Turning token lists into tensors with little padding."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import torch
+lazy from torch import Tensor
 
 from nuruk import gpu
 
-if TYPE_CHECKING:
-    from torch import Tensor
-
-Encoded = dict[str, list[int]]
+type Encoded = dict[str, list[int]]
 IGNORED = -100  # the label that PyTorch's cross-entropy skips
 _MAX_PADDING = 3
 
@@ -47,14 +45,10 @@ def token_budget(network: Any) -> int:
     if network.device.type != "cuda":
         return 512 if network.device.type == "cpu" else 2048
 
-    import torch
-
     return gpu.tokens_a_pass(torch.cuda.get_device_properties(network.device).total_memory)
 
 
 def pad(rows: Sequence[list[int]], value: int, device: Any, *, left: bool = False) -> Tensor:
-    import torch
-
     width = max(map(len, rows))
     filled = ([value] * (width - len(r)) + r if left else r + [value] * (width - len(r)) for r in rows)
     return torch.tensor(list(filled), dtype=torch.long, device=device)

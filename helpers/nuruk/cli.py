@@ -10,6 +10,10 @@ from typing import Annotated
 import typer
 
 from nuruk.errors import NurukError
+lazy from nuruk import cluster
+lazy from nuruk.data.tables import inspect_table
+lazy from nuruk.runner import augment as augment_command
+lazy from nuruk.runner import command, copies, parameters
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -54,9 +58,6 @@ def run(
     PROFILE is quick (the default), cpu, korean, paper or a YAML file. NN are notebook numbers; the default is
     all. -p sets a notebook parameter, and can be repeated.
     """
-    from nuruk import cluster
-    from nuruk.runner import command, parameters
-
     # The notebooks' kernels inherit these.
     if scheduler:
         os.environ[cluster.ADDRESS_VARIABLE] = scheduler
@@ -85,8 +86,6 @@ def _split_parameters(words: list[str]) -> tuple[list[str], dict[str, str]]:
 @app.command()
 def copy(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("notebooks")) -> None:
     """Copy the notebooks and profiles into DIR, for editing. No file there is replaced."""
-    from nuruk.runner import copies
-
     with _plain_errors():
         copies.copy_notebooks(folder)
     typer.echo(f"Copied to {folder}. Open them with `jupyter lab`, or run them with `nuruk run --notebooks`.")
@@ -101,8 +100,6 @@ def check(
     sheet: Sheet = "",
 ) -> None:
     """Show what is read from a labelled file. Loads no model."""
-    from nuruk.data.tables import inspect_table
-
     with _plain_errors():
         found = inspect_table(file, text_column, label_column, sheet).summary()
     if as_json:
@@ -147,8 +144,6 @@ def augment(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier output.")] = False,
 ) -> None:
     """Grow a labelled file, and find out whether the new rows help a classifier."""
-    from nuruk.runner import augment as command
-
     options = {
         "own_language": language,
         "text_column": text_column,
@@ -160,5 +155,7 @@ def augment(
         "dry_run": dry_run,
     }
     with _plain_errors():
-        options["own_llm"] = command.generator(model, base_url, api_key_env, no_llm)
-        command.augment(file, test, out or Path(f"{file.stem}_augmented"), options, overwrite=overwrite)
+        options["own_llm"] = augment_command.generator(model, base_url, api_key_env, no_llm)
+        augment_command.augment(
+            file, test, out or Path(f"{file.stem}_augmented"), options, overwrite=overwrite
+        )

@@ -14,13 +14,14 @@ from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+
+lazy from distributed import KilledWorker
 
 from nuruk import keys, models, progress, store
 from nuruk.errors import NurukError
 
-Result = TypeVar("Result")
-Files = dict[str, bytes]
+type Files = dict[str, bytes]
 
 ADDRESS_VARIABLE = "NURUK_SCHEDULER"
 _CONNECT_SECONDS = 10
@@ -48,7 +49,7 @@ def connected() -> Iterator[Any]:
         yield client
 
 
-def sweep(run: Callable[..., Result], arguments: Iterable[Sequence[Any]]) -> list[Result]:
+def sweep[Result](run: Callable[..., Result], arguments: Iterable[Sequence[Any]]) -> list[Result]:
     """`run` on each set of arguments, in order. Given a scheduler, their tunings run side by side."""
     runs = list(arguments)
     if not (address() and runs) or _client.get():
@@ -76,8 +77,6 @@ def takes(step: Callable[..., Any]) -> bool:
 
 def call(key: str, step: Callable[..., Any], args: Sequence[Any], options: Mapping[str, Any]) -> Any:
     """A saved step's value, or the files of its folder, from a worker."""
-    from distributed import KilledWorker
-
     client, weights = _client.get(), {}
 
     def send(folder: Path) -> Path:

@@ -1,16 +1,16 @@
 """Faster forms of a network's layers on a CPU. None rounds a weight."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import torch
+lazy from bitsandbytes.functional import dequantize_4bit
+lazy from torch import Tensor
+lazy from transformers.pytorch_utils import Conv1D
 
 from nuruk import linear, packing
 from nuruk.dropout import dropout
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 _TYPICAL_ROWS = 64
 _MIN_WIDTH = 64  # for an adapter's thin matrices, calling oneDNN costs more than it saves
@@ -18,8 +18,6 @@ _MAX_EXPANDED_WEIGHTS = 400_000_000
 
 
 def _onednn_suits(network: Any) -> bool:
-    import torch
-
     # Other architectures may read a layer's weight without calling the layer.
     known = packing.suits(network) or network.config.model_type in ("t5", "longt5")
     return known and network.device.type == "cpu" and torch.backends.mkldnn.is_available()
@@ -27,9 +25,6 @@ def _onednn_suits(network: Any) -> bool:
 
 def _matrices(network: Any) -> Iterator[tuple[Any, Tensor]]:
     """Each linear layer, with its weight as outputs × inputs."""
-    import torch
-    from transformers.pytorch_utils import Conv1D
-
     four_bit = _small_four_bit_layers(network)
     for layer in network.modules():
         if layer in four_bit:
@@ -42,8 +37,6 @@ def _matrices(network: Any) -> Iterator[tuple[Any, Tensor]]:
 
 def lay_out_weights(network: Any) -> None:
     """Put matrices into oneDNN's blocked order once, not on every call. For inference only."""
-    import torch
-
     if not _onednn_suits(network):
         return
     head = network.get_output_embeddings()
@@ -64,14 +57,10 @@ def _small_four_bit_layers(network: Any) -> set[Any]:
 
 
 def _expanded(layer: Any) -> Tensor:
-    from bitsandbytes.functional import dequantize_4bit
-
     return dequantize_4bit(layer.weight.data, layer.weight.quant_state).float()
 
 
 def quicken_training(network: Any) -> None:
-    import torch
-
     if network.device.type != "cpu":
         return
     onednn, four_bit = _onednn_suits(network), _small_four_bit_layers(network)
@@ -86,8 +75,6 @@ def quicken_training(network: Any) -> None:
 
 
 def _plain_product(weight: Tensor, bias: Tensor | None, states: Tensor) -> Tensor:
-    import torch
-
     return torch.nn.functional.linear(states, weight, bias)
 
 

@@ -1,17 +1,12 @@
 """Dropout that draws a number for each dropped unit. On a CPU, PyTorch slowly draws one for every unit."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from torch import Tensor
+lazy import torch
+lazy from torch import Tensor
 
 
 def dropout(states: Tensor, share: float) -> Tensor:
-    import torch
-
     if not 0 < share < 1 or states.device.type != "cpu":
         return torch.nn.functional.dropout(states, share)
     # The gaps between dropped units are geometric. Six deviations more than expected reach the end.

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,10 +10,8 @@ import pandas as pd
 from nuruk import evaluate, models, train
 from nuruk.cluster import sweep
 
-Arm = TypeVar("Arm")
 
-
-def compare(
+def compare[Arm](
     arms: Mapping[str, Arm],
     measure: Callable[[Arm, int], pd.DataFrame],
     seeds: int,

@@ -1,14 +1,13 @@
 """A network's logits at the positions that are wanted, for training and for scoring alike."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import torch
+lazy from torch import Tensor
+lazy from torch.nn.functional import pad
 
 from nuruk import batching, gpu, packing, progress
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 
 def passes(network: Any, rows: Sequence[batching.Encoded]) -> Iterator[list[int]]:
@@ -29,8 +28,6 @@ def labelled_logits(
     A classifier's one label stands at the first position. `words` narrows a vocabulary to those columns.
     On a GPU, training multiplies in bf16.
     """
-    import torch
-
     with torch.autocast(network.device.type, torch.bfloat16, torch.is_grad_enabled() and gpu.uses_bf16()):
         return _labelled_logits(network, pad_id, rows, words)
 
@@ -38,8 +35,6 @@ def labelled_logits(
 def _labelled_logits(
     network: Any, pad_id: int, rows: Sequence[batching.Encoded], words: list[int] | None
 ) -> tuple[Tensor, Tensor]:
-    from torch.nn.functional import pad
-
     inputs = batching.collate(rows, pad_id, network.device)
     labels = inputs.pop("labels")
     wanted = labels != batching.IGNORED
@@ -68,8 +63,6 @@ def read(
     reduce: Callable[[Tensor, Tensor], Tensor] = lambda logits, _: logits,
 ) -> list[Tensor]:
     """Each row's `labelled_logits`, or what `reduce` makes of them and their labels, in the rows' order."""
-    import torch
-
     results: dict[int, Tensor] = {}
     with torch.no_grad(), progress.bar(description, len(rows)) as bar:
         for chosen in passes(network, rows):

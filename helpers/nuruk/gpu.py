@@ -2,6 +2,8 @@
 
 from typing import Any
 
+lazy import torch
+
 _MOST_TOKENS = 8192
 _BYTES_A_TOKEN_OF_BUDGET = 8 * 2**20
 # Bytes that one layer keeps for the backward pass, for each token and each unit of its width.
@@ -10,8 +12,6 @@ _CHECKPOINT_BYTES = 4
 
 
 def uses_bf16() -> bool:
-    import torch
-
     return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
 
 
@@ -34,8 +34,6 @@ def optimiser_bytes(network: Any) -> int:
 
 def free_bytes(network: Any) -> int | None:
     """None unless the network is on a CUDA device."""
-    import torch
-
     if network.device.type != "cuda":
         return None
     # What PyTorch holds in reserve would count as taken.

@@ -4,18 +4,14 @@ PyTorch multiplies with MKL, which leaves the widest instructions unused on AMD 
 is the one that `torch.compile` emits; calling it directly needs no compiler.
 """
 
-from __future__ import annotations
-
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from torch import Tensor
+lazy import torch
+lazy from torch import Tensor
 
 
 def product(weight: Tensor, bias: Tensor | None, states: Tensor) -> Tensor:
-    import torch
-
     return torch.ops.mkldnn._linear_pointwise(states, weight, bias, "none", [], "")
 
 
@@ -27,8 +23,6 @@ def differentiable_product(weight: Tensor, bias: Tensor | None, states: Tensor) 
 
 @cache
 def _function() -> Any:
-    import torch
-
     class Product(torch.autograd.Function):
         @staticmethod
         def forward(context: Any, weight: Tensor, bias: Tensor | None, states: Tensor) -> Tensor:

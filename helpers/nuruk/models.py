@@ -7,11 +7,18 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
+lazy from unittest.mock import patch
+
+lazy import huggingface_hub as hub
+lazy import peft
+lazy import torch
+lazy import transformers
+lazy from huggingface_hub.errors import StrictDataclassError
 
 from nuruk import cpu, gpu, keys
 from nuruk.errors import NurukError
 
-Head = Literal["generator", "classifier", "tagger", "masked"]
+type Head = Literal["generator", "classifier", "tagger", "masked"]
 
 # For the record of a run; empty if every step was read from the store.
 devices_used: set[str] = set()
@@ -23,7 +30,7 @@ class Model:
 
     source: str
     revision: str
-    adapter: "Model | None" = None
+    adapter: Model | None = None
     four_bit: bool = False
     nickname: str = ""
 
@@ -64,8 +71,6 @@ def _locate(name: str | Path, config: str) -> tuple[str, str]:
         files = sorted((file.name, file.stat().st_size, file.stat().st_ctime_ns) for file in folder.iterdir())
         return str(folder.resolve()), keys.digest(str(folder.resolve()), files)
 
-    import huggingface_hub as hub
-
     try:
         # The cached revision comes first, so that a rerun needs no network and its weights do not move.
         found = hub.try_to_load_from_cache(str(name), config)
@@ -77,15 +82,11 @@ def _locate(name: str | Path, config: str) -> tuple[str, str]:
 
 
 def device() -> str:
-    import torch
-
     return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 
 
 @cache
 def tokenizer(model: Model) -> Any:
-    import transformers
-
     loaded = transformers.AutoTokenizer.from_pretrained(
         model.source, revision=model.hub_revision, trust_remote_code=False
     )
@@ -101,9 +102,6 @@ def start_token(model: Model) -> int:
 
 
 def config_of(model: Model) -> Any:
-    import transformers
-    from huggingface_hub.errors import StrictDataclassError
-
     try:
         return transformers.AutoConfig.from_pretrained(
             model.source, revision=model.hub_revision, trust_remote_code=False
@@ -119,8 +117,6 @@ def config_of(model: Model) -> Any:
 @cache
 def language_head(model: Model) -> Head:
     """How the model fills a blank: from both sides, or as the next word."""
-    import transformers
-
     config = config_of(model)
     if config.is_encoder_decoder:
         raise NurukError(f"{model.name} is a seq2seq model; a masked or a left-to-right one is needed here.")
@@ -149,8 +145,6 @@ def window(model: Model, network: Any) -> int:
 @cache
 def import_bitsandbytes() -> None:
     """On some CPUs its import would fetch a compiled kernel from the hub and run it. It works without."""
-    from unittest.mock import patch
-
     logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
     with patch("kernels.get_kernel", side_effect=ImportError):
         import_module("bitsandbytes")
@@ -158,14 +152,12 @@ def import_bitsandbytes() -> None:
 
 def load(model: Model, head: Head, *, training: bool = False, labels: list[str] | None = None) -> Any:
     """A fresh network on the best device. With `labels`, its classification layer is sized for them."""
-    import torch
-    import transformers
-
     if model.four_bit or model.adapter or (training and head == "generator"):  # peft imports it too
         import_bitsandbytes()
     _resident.clear()
     gc.collect()
     torch.cuda.empty_cache()
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for each shape, and no two batches share one
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     config = config_of(model)
@@ -195,6 +187,7 @@ def load(model: Model, head: Head, *, training: bool = False, labels: list[str] 
         quantization_config=quantization if model.four_bit else None,
         revision=model.hub_revision,
         trust_remote_code=False,
+        use_kernels=False,  # on a GPU it would fetch compiled code from the hub, and fail without a network
     )
     for layer in network.modules():
         # Outside training, some CPUs would repack 4-bit weights for a kernel that rounds to 16 bits.
@@ -202,8 +195,6 @@ def load(model: Model, head: Head, *, training: bool = False, labels: list[str] 
             layer.support_avx512bf16_for_cpu = False
     devices_used.add(torch.cuda.get_device_name() if device() == "cuda" else device())
     if model.adapter:
-        import peft
-
         network = peft.PeftModel.from_pretrained(
             network, model.adapter.source, revision=model.adapter.hub_revision, is_trainable=training
         )

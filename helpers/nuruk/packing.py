@@ -3,23 +3,24 @@
 Only attention needs to know where a row ends. It is replaced through transformers' attention interface.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import torch
+lazy import transformers
+lazy from torch import Tensor
+lazy from torch.nn.functional import linear
+lazy from transformers.integrations.sdpa_attention import sdpa_attention_forward
 
 from nuruk.dropout import dropout
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 # Architectures whose tokens meet in plain attention and nowhere else. The tests run each one.
 ENCODERS = ("bert", "electra", "roberta", "xlm-roberta")
 DECODERS = ("gemma", "gpt2", "gpt_neox", "granite", "llama", "mistral", "olmo2", "qwen2", "qwen3", "smollm3")
 
-Attention = Callable[..., tuple["Tensor", None]]
-KeysValues = tuple["Tensor", "Tensor"]
+type Attention = Callable[..., tuple[Tensor, None]]
+type KeysValues = tuple[Tensor, Tensor]
 
 
 def suits(network: Any) -> bool:
@@ -32,8 +33,6 @@ def suits(network: Any) -> bool:
 
 def call(network: Any, attend: Attention, **inputs: Any) -> Any:
     """The network's output with `attend` in place of its attention."""
-    import transformers
-
     transformers.AttentionInterface.register("nuruk", attend)
     usual, network.config._attn_implementation = network.config._attn_implementation, "nuruk"
     try:
@@ -77,9 +76,6 @@ class Layout:
         **options: Any,
     ) -> tuple[Tensor, None]:
         """Attention within each row, and to the `opening` that comes before all of them."""
-        import torch
-        from transformers.integrations.sdpa_attention import sdpa_attention_forward
-
         query, key, value = map(self.spread, (query, key, value))
         # Under a causal mask no token sees the padding, which comes after it.
         visible = None if module.is_causal else self.real[:, None, None]
@@ -139,8 +135,6 @@ def logits_at(network: Any, inputs: dict[str, Tensor], wanted: Tensor, words: li
 
 @contextmanager
 def _only_words(head: Any, words: list[int]) -> Iterator[None]:
-    from torch.nn.functional import linear
-
     whole, bias = head.forward, None if head.bias is None else head.bias[words]
     head.forward = lambda states: linear(states, head.weight[words], bias)
     try:

@@ -1,17 +1,15 @@
 """Expensive steps, done once and then read from the store."""
 
+import annotationlib
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from nuruk import cluster, keys, store
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 _running: ContextVar[str | None] = ContextVar("running", default=None)
 
@@ -34,7 +32,8 @@ def _working_on(key: str) -> Iterator[None]:
 def _namer(step: Callable[..., Any]) -> Callable[..., str]:
     # Read at import: a file edited later must not lend its version to the code that is still running.
     code = keys.code_version(step.__module__)
-    signature = inspect.signature(step)
+    # Annotations that are evaluated would set off lazy imports.
+    signature = inspect.signature(step, annotation_format=annotationlib.Format.STRING)
 
     def key(*args: Any, **kwargs: Any) -> str:
         call = signature.bind(*args, **kwargs)
@@ -44,7 +43,7 @@ def _namer(step: Callable[..., Any]) -> Callable[..., str]:
     return key
 
 
-def saved(step: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def saved[**Arguments, Result](step: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Keep a helper's result, which must be JSON, under a key of its code and its arguments."""
     key_of = _namer(step)
 

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 import pandas as pd
+lazy from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from nuruk import models
 from nuruk.augment.candidates import candidate_rows
@@ -54,8 +55,6 @@ def _joined(units: list[Morpheme], language: str) -> str:
 
 
 def _has_content(unit: Morpheme) -> bool:
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
     if unit.tag:
         return unit.tag in _KOREAN_CONTENT
     return unit.form.isalpha() and unit.form.lower() not in ENGLISH_STOP_WORDS

@@ -8,7 +8,7 @@ import pandas as pd
 
 from nuruk import llm, text
 
-Pieces = list[tuple[str, bool]]
+type Pieces = list[tuple[str, bool]]
 MAX_NEW_TOKENS = 200
 _MAX_WORDS = 60  # a longer sentence is translated in parts, so that none is cut
 _LAYOUT = r"\s*\n\s*|\s*(?<!\w)_+(?!\w)\s*"  # line breaks, and the blanks in exam questions

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+lazy import pooch
+
 from nuruk import paths
 from nuruk.errors import NurukError
 
@@ -30,8 +32,6 @@ def pins() -> dict[str, list[Pin]]:
 
 def fetch(pin: Pin) -> Path:
     """The file on this machine. Pooch checks it, fetches it again if damaged, and moves it in whole."""
-    import pooch
-
     pooch.get_logger().setLevel("WARNING")
     origin = os.environ.get("NURUK_MIRROR") or UPSTREAM
     remote = origin.startswith(("http://", "https://"))

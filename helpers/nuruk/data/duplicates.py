@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+lazy from rapidfuzz import fuzz, process
+lazy from scipy.sparse import coo_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from nuruk import text
 
@@ -24,8 +27,6 @@ def _letter_pairs(keys: np.ndarray, kinds: int) -> np.ndarray:
 
 def near_duplicates(texts: Sequence[str], others: Sequence[str]) -> np.ndarray:
     """Whether each text is the same, or nearly, as one of `others`."""
-    from rapidfuzz import fuzz, process
-
     own = np.array([text.match_key(one) for one in texts], dtype=object)
     known = np.array(sorted(map(text.match_key, others), key=len), dtype=object)
     own_lengths, known_lengths = (np.array(list(map(len, side)), np.float32) for side in (own, known))
@@ -57,10 +58,6 @@ def similar_groups(texts: Sequence[str]) -> np.ndarray:
     Each is compared only with its neighbours when sorted from the front and from the back, so a pair that
     differs at both ends can be missed. `without_leaks` misses none.
     """
-    from rapidfuzz import fuzz, process
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     codes, distinct = pd.factorize(np.array([text.match_key(one) or one for one in texts], dtype=object))
     backwards = np.array([key[::-1] for key in distinct], dtype=object)
     orders = [np.argsort(keys, kind="stable") for keys in (distinct, backwards)]

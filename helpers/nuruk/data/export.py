@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 import yaml
+lazy import xlsxwriter
 
 _SCORES = ["label_chance", "novelty"]
 _COLUMNS = """\
@@ -58,8 +59,6 @@ def export_instructions(
 
 def _write_workbook(rows: pd.DataFrame, file: Path) -> None:
     """Every text is written as a string, so none becomes a formula, a number or a link."""
-    import xlsxwriter
-
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
         sheet = book.add_worksheet("augmented")
         # Formatted as text too, or editing a cell that starts with = would make it a formula.

@@ -13,6 +13,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy import pyarrow
+lazy from bs4 import UnicodeDammit
+lazy from pyarrow import parquet
+lazy from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
 from nuruk.errors import NurukError
 
 MAX_BYTES = 200 * 10**6
@@ -24,7 +29,7 @@ _DELIMITERS = ",\t;|"
 _SAMPLE_LINES = 200
 _BLANK_SPACE = re.compile(r"\s*")
 
-Rows = list[tuple[int, list[Any]]]
+type Rows = list[tuple[int, list[Any]]]
 
 
 class Grid(NamedTuple):
@@ -41,8 +46,6 @@ def _within_limit(rows: float) -> None:
 
 
 def _text(file: Path) -> str:
-    from bs4 import UnicodeDammit
-
     # A byte-order mark decides, or else the first that fits. Statistical guessers misread some good UTF-8.
     found = UnicodeDammit(file.read_bytes(), user_encodings=_ENCODINGS)
     content = found.unicode_markup or ""
@@ -151,9 +154,6 @@ def _by_row(columns: dict[str, Any]) -> Iterable[dict[str, Any]]:
 
 
 def _parquet(file: Path) -> dict[str, Grid]:
-    import pyarrow
-    from pyarrow import parquet
-
     try:
         opened = parquet.ParquetFile(file)
         _within_limit(opened.metadata.num_rows)
@@ -189,8 +189,6 @@ def _sheet(sheet: Any) -> Grid:
 
 
 def _workbook(file: Path) -> dict[str, Grid]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
     try:
         _check_workbook_size(file)
         with CalamineWorkbook.from_path(file) as book:
@@ -198,7 +196,7 @@ def _workbook(file: Path) -> dict[str, Grid]:
                 sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
             ]
             return {name: _sheet(book.get_sheet_by_name(name, load_merged_cells=True)) for name in shown}
-    except (zipfile.BadZipFile, zlib.error, EOFError, CalamineError):
+    except zipfile.BadZipFile, zlib.error, EOFError, CalamineError:
         raise NurukError("the workbook is damaged, has a password, or is not xlsx; save it again.") from None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import pandas as pd
+lazy import datasets
 
 from nuruk.data import tasks
 from nuruk.data.files import detokenised
@@ -77,8 +78,6 @@ SETS = {
 
 def _builder(name: str) -> Any:
     """`name` is one of `SETS`, perhaps with a colon and the folder of a copy."""
-    import datasets
-
     known, _, folder = name.partition(":")
     found = SETS[known]
     place = folder or found.repository
@@ -97,8 +96,6 @@ def revision(name: str) -> dict[str, str]:
 
 def load(name: str) -> pd.DataFrame:
     """All splits pooled: the paper makes its own."""
-    import datasets
-
     builder = _builder(name)
     builder.download_and_prepare()
     pooled = datasets.concatenate_datasets(list(builder.as_dataset().values()))

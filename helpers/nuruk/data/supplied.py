@@ -60,7 +60,7 @@ def _from_json(files: list[Path], rows_of: Callable[[Any], list[dict[str, Any]]]
     for name, content in _contents(files, ".json"):
         try:
             rows += rows_of(json.loads(content, strict=False))
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             unread.append(Path(name).name)
     if rows and unread:
         progress.say(f"Left out as broken or in another layout: {len(unread):,} files, such as {unread[0]}.")

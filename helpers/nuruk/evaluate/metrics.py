@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.metrics import f1_score
 
 from nuruk.evaluate.overlap import BY_WORDS, bleu1
 from nuruk.text import Span
@@ -21,8 +22,6 @@ def classification_rows(predicted: Sequence[Any], labels: Sequence[Any]) -> pd.D
 
 
 def macro_f1(rows: pd.DataFrame) -> float:
-    from sklearn.metrics import f1_score
-
     return float(f1_score(rows.label, rows.predicted, average="macro", zero_division=0))
 
 

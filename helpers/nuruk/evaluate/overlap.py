@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 
 import pandas as pd
+lazy from rouge_score.rouge_scorer import RougeScorer
+lazy from sacrebleu import BLEU, CHRF
 
 from nuruk import text
 from nuruk.errors import NurukError
@@ -13,9 +15,6 @@ BY_WORDS = "_words"
 
 def overlap_rows(predictions: Sequence[str | None], references: Sequence[str], language: str) -> pd.DataFrame:
     """Each pair's ROUGE F-measures, and the counts that corpus BLEU is made of. No prediction scores 0."""
-    from rouge_score.rouge_scorer import RougeScorer
-    from sacrebleu import BLEU
-
     if len(predictions) != len(references) or not len(references):
         raise NurukError(f"Got {len(predictions)} predictions and {len(references)} references.")
     # The package's own tokeniser keeps only a to z and digits.
@@ -45,16 +44,12 @@ def answer_rows(predictions: Sequence[str | None], references: Sequence[str], la
 
 
 def bleu1(rows: pd.DataFrame, ending: str = "") -> float:
-    from sacrebleu import BLEU
-
     matches, length, wanted = (int(rows[name + ending].sum()) for name in ("matches", "length", "wanted"))
     return min(100.0, BLEU.compute_bleu([matches], [length], length, wanted, max_ngram_order=1).score)
 
 
 def chrf(translations: Sequence[str | None], references: Sequence[str]) -> float:
     """Corpus chrF, which counts runs of characters and so needs no tokeniser."""
-    from sacrebleu import CHRF
-
     return CHRF().corpus_score([one or "" for one in translations], [list(references)]).score
 
 

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from scipy.stats import spearmanr
+lazy from sklearn.metrics import roc_auc_score
 
 _DRAWS = 500
 
-Scores = Sequence[float | None]
+type Scores = Sequence[float | None]
 
 
 def _with_interval(statistic: Callable[[Any, Any], float], scores: Scores, truth: Scores) -> dict[str, float]:
@@ -24,8 +26,6 @@ def _with_interval(statistic: Callable[[Any, Any], float], scores: Scores, truth
 
 
 def spearman(scores: Scores, ratings: Scores) -> dict[str, float]:
-    from scipy.stats import spearmanr
-
     return _with_interval(lambda x, y: spearmanr(x, y).statistic, scores, ratings)
 
 
@@ -35,6 +35,4 @@ def pearson(scores: Scores, others: Scores) -> dict[str, float]:
 
 def auc(scores: Scores, labels: Scores) -> dict[str, float]:
     """The chance that a true row scores above a false one."""
-    from sklearn.metrics import roc_auc_score
-
     return _with_interval(lambda x, y: roc_auc_score(y, x), scores, labels)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+lazy from scipy.stats import t
 
 from nuruk.errors import NurukError
 from nuruk.evaluate.intervals import differences
@@ -31,8 +32,6 @@ def verdict(scores: pd.DataFrame, arm: str, metric: str = "accuracy") -> Verdict
 
     A bootstrap of a few seeds takes their spread as known, and so is too sure where training is unsteady.
     """
-    from scipy.stats import t
-
     pair = scores[scores.arm.isin([arm, "control"])]
     by_seed = summarise(pair, [metric]).pivot(index="seed", columns="arm", values="value")
     if len(by_seed) < 2:

@@ -27,7 +27,7 @@ def trim_cut_off(rows: pd.DataFrame) -> pd.DataFrame:
         whole = _turns(dialogue.rpartition("\n")[0]) if cut_off and isinstance(dialogue, str) else []
         return ("\n".join(whole), False) if len(whole) >= _MIN_TURNS else (dialogue, cut_off)
 
-    pairs = list(map(trimmed, rows.text, rows.cut_off))
+    pairs = list(map(trimmed, rows.text, rows.cut_off, strict=True))
     return rows.assign(text=[pair[0] for pair in pairs], cut_off=[pair[1] for pair in pairs])
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+lazy from rapidfuzz import fuzz
+
 from nuruk import text
 
 _MIN_ECHO_LETTERS = 10
@@ -26,8 +28,6 @@ def is_part_of(written: str, others: Iterable[str]) -> bool:
 
 def is_mostly(written: str, others: Iterable[str]) -> bool:
     """Whether it is one of `others` but for a few letters, a part of one, or one with something added."""
-    from rapidfuzz import fuzz
-
     key = text.match_key(written)
     return any(fuzz.partial_ratio(key, text.match_key(other)) >= _ECHO for other in others)
 
@@ -40,8 +40,6 @@ def fixed_phrases(templates: Iterable[str]) -> list[str]:
 
 def holds_any(written: str, phrases: Iterable[str]) -> bool:
     """`phrases` are from `fixed_phrases`."""
-    from rapidfuzz import fuzz
-
     key = text.match_key(written)
     long_enough = (phrase for phrase in phrases if 100 * len(key) >= _ECHO * len(phrase))
     return any(fuzz.partial_ratio(phrase, key) >= _ECHO for phrase in long_enough)

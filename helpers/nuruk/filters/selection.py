@@ -9,7 +9,7 @@ from nuruk import models, score
 from nuruk.dealing import in_turns
 from nuruk.filters.marks import mark
 
-Quota = int | Mapping[str, int]
+type Quota = int | Mapping[str, int]
 # A judge that has seen a few rows a label is often wrong about the very candidates that would teach most.
 _MIN_SHARE_OF_BEST = 0.5
 

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from rapidfuzz import fuzz
+lazy from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from nuruk import models, score, text
 from nuruk.filters.marks import mark
@@ -26,15 +28,11 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 def _is_prose(english: str) -> bool:
     """Names, and lists of them, rightly stay as they are."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
     words = text.tokens(english, "en")
     return len(words) >= _MIN_PROSE_WORDS and not ENGLISH_STOP_WORDS.isdisjoint(words)
 
 
 def _copied(english: str, translated: str) -> bool:
-    from rapidfuzz import fuzz
-
     return _is_prose(english) and fuzz.ratio(text.match_key(english), text.match_key(translated)) >= _COPY
 
 
@@ -76,7 +74,7 @@ def mark_translations(pairs: pd.DataFrame, language: str, encoder: models.Model)
         return ((theirs * ours).sum(1) < _MIN_SIMILARITY) & rows.english.map(_is_prose).to_numpy()
 
     def each(rule: Callable[[str, str], bool]) -> Callable[[pd.DataFrame], Any]:
-        return lambda rows: map(rule, rows.english, rows.text)
+        return lambda rows: map(rule, rows.english, rows.text, strict=True)
 
     rules = {
         "empty": lambda rows: rows.text.fillna("").str.strip() == "",

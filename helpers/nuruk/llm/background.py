@@ -4,12 +4,10 @@ import asyncio
 from collections.abc import Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any, TypeVar
-
-Result = TypeVar("Result")
+from typing import Any
 
 
-def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
+def run_to_end[Result](work: Coroutine[Any, Any, Result]) -> Result:
     """Run `work` on a loop of its own. An interrupt cancels it and waits until it has let go."""
     handle: Future[tuple[asyncio.AbstractEventLoop, asyncio.Task[Result]]] = Future()
 

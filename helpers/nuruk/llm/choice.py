@@ -1,15 +1,13 @@
 """Choosing a row's next token. The draw depends on its seed and position alone, not on its batch."""
 
-from __future__ import annotations
-
 import random
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+
+lazy import torch
+lazy import transformers
+lazy from torch import Tensor
 
 from nuruk.llm.types import Sampling
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 _LIKELY_WORDS = 256
 
@@ -25,9 +23,6 @@ class Row:
 
 
 def choose(logits: Tensor, rows: list[Row], sampling: Sampling, start_id: int | None) -> list[int]:
-    import torch
-    import transformers
-
     if sampling.no_repeat_ngram_size:
         forbid = transformers.NoRepeatNGramLogitsProcessor(sampling.no_repeat_ngram_size)
         for index, row in enumerate(rows):

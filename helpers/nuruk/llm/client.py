@@ -16,7 +16,7 @@ from nuruk.llm.server import Server
 from nuruk.llm.types import Backend, Message, Prompt, Reply, Request, Sampling, as_messages, failure
 from nuruk.text.characters import normalize
 
-Spec = str | Path | models.Model | Mapping[str, Any]
+type Spec = str | Path | models.Model | Mapping[str, Any]
 MAX_FAILED_SHARE = 0.05
 
 # Counts for each model since the notebook's start; they go into its run file.

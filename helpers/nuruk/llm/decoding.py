@@ -10,6 +10,8 @@ from dataclasses import replace
 from itertools import islice, zip_longest
 from typing import Any
 
+lazy import torch
+
 from nuruk import packing
 from nuruk.llm.choice import Row, choose
 from nuruk.llm.padded import Padded
@@ -26,8 +28,6 @@ def decode(
     network: Any, tokenizer: Any, rows: list[Row], sampling: Sampling
 ) -> Iterator[tuple[Row, str, str]]:
     """Yield each row with its text and finish reason, in the order in which they end."""
-    import torch
-
     seq2seq = network.config.is_encoder_decoder
     start_id = network.generation_config.decoder_start_token_id if seq2seq else None
     ends = network.generation_config.eos_token_id

@@ -46,7 +46,7 @@ def read_reply(body: bytes, *, may_be_blank: bool) -> Reply | Fault:
         text, reason = choice["message"].get("content"), choice.get("finish_reason")
         usage = answer.get("usage") or {}
         tokens = [int(usage.get(name) or 0) for name in ("prompt_tokens", "completion_tokens")]
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         return Fault("retry", "the server's answer held no choices")
     if reason == "content_filter" or choice["message"].get("refusal"):
         return Reply(None, "error", "the server withheld the reply (refusal or content filter)", *tokens)
@@ -84,7 +84,7 @@ def _message(body: str) -> str:
         error = json.loads(body)
         error = error.get("error", error)
         body = str(error["message"] if isinstance(error, dict) else error)
-    except (ValueError, LookupError, AttributeError):
+    except ValueError, LookupError, AttributeError:
         pass
     return " ".join(body.split())[:300]
 

@@ -18,7 +18,7 @@ async def listed_models(server: Server) -> list[dict[str, Any]] | None:
         return None
     try:
         return [{**entry, "id": entry["id"]} for entry in json.loads(answer)["data"]]
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return None
 
 

@@ -13,7 +13,7 @@ from nuruk.llm.types import Deliver, Reply, Request, Sampling, failure
 
 _CODE_VERSION = keys.code_version(__name__)
 _CACHE_BYTES = 2**31
-_MAX_ROWS = 128
+_MAX_ROWS, _MAX_ROWS_ON_GPU = 128, 512
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,8 @@ class Local:
 
         shared = shared_length([row.prompt for row in rows]) if packing.suits(network) else 0
         lengths = [len(row.prompt) - shared + row.limit for row in rows]
-        for batch in batching.by_length(lengths, _cache_tokens(network), _MAX_ROWS):
+        most_rows = _MAX_ROWS_ON_GPU if network.device.type == "cuda" else _MAX_ROWS
+        for batch in batching.by_length(lengths, _cache_tokens(network), most_rows):
             for row, text, reason in decode(network, tokenizer, [rows[index] for index in batch], sampling):
                 if formatting.NEXT_TURN in row.stops:
                     text = text.partition(formatting.NEXT_TURN)[0]

@@ -1,13 +1,13 @@
 """A batch in transformers' own cache, which serves seq2seq models and any causal architecture."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
+lazy import torch
+lazy import transformers
+lazy from torch import Tensor
+lazy from torch.nn.utils.rnn import pad_sequence
 
 from nuruk import batching
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 
 class Padded:
@@ -30,8 +30,6 @@ class Padded:
         self.inputs, self.logits = {**inputs, "cache": output.cache}, output.logits[:, -1]
 
     def advance(self, kept: list[int], written: list[list[int]], guesses: list[list[int]]) -> None:
-        import torch
-
         inputs, mask = self.inputs, self.inputs["attention_mask"]
         sources, self.sources = [self.sources[row] for row in kept], list(range(len(kept)))
         select: Any = slice(None)
@@ -56,9 +54,6 @@ class Padded:
 
 def _keep_rows(cache: Any, sources: Tensor) -> None:
     """Like `reorder_cache`, which copies every row even when one has moved."""
-    import torch
-    import transformers
-
     both = isinstance(cache, transformers.EncoderDecoderCache)
     layers = cache.self_attention_cache.layers + cache.cross_attention_cache.layers if both else []
     if not layers or any(layer.keys is None or len(layer.keys) < len(sources) for layer in layers):
@@ -72,8 +67,6 @@ def _keep_rows(cache: Any, sources: Tensor) -> None:
 
 
 def _start_seq2seq(network: Any, prompts: list[list[int]], pad_id: int) -> dict[str, Any]:
-    from torch.nn.utils.rnn import pad_sequence
-
     # The encoder takes fewer rows at a time than the decoder, so it can do with less padding.
     states: dict[int, Tensor] = {}
     for part in batching.by_length(list(map(len, prompts)), batching.token_budget(network)):

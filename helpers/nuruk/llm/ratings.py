@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+lazy import torch
+
 from nuruk import batching, forward, models, packing, progress
 from nuruk.llm import formatting
 from nuruk.llm.client import LLM, texts_of
@@ -12,7 +14,7 @@ from nuruk.llm.scores import parse_score
 from nuruk.llm.types import Message, Prompt, as_messages
 from nuruk.steps import saved
 
-Tokens = tuple[int, ...]
+type Tokens = tuple[int, ...]
 _HIGHEST = 10
 _TOKENS_A_SCORE = 4
 _PROMPTS_A_STEP = 128
@@ -63,8 +65,6 @@ def _begins(whole: Tokens, start: Tokens) -> bool:
 
 def _next_words(network: Any, pad_id: int, asked: list[tuple[list[int], list[Tokens]]]) -> list[Any]:
     """For each prompt, the probabilities of the next token after every beginning of a number."""
-    import torch
-
     rows, places = [], []
     for owner, (prompt, numbers) in enumerate(asked):
         stems = sorted({number[:-1] for number in numbers})

@@ -7,11 +7,14 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, PrivateAttr, field_validator
+lazy import openai
 
 from nuruk import keys, store
 from nuruk.errors import NurukError
 from nuruk.llm.background import run_to_end
 from nuruk.llm.types import Deliver, Request, Sampling
+lazy from nuruk.llm import listing
+lazy from nuruk.llm.window import Window
 
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1|0\.0\.0\.0")
 _PROTOCOL_HEADERS = ("accept", "content-type", "user-agent")
@@ -60,8 +63,6 @@ class Server(BaseModel):
     @property
     def identity(self) -> Any:
         """No code version: replies were paid for, and depend only on what was sent and to which weights."""
-        from nuruk.llm import listing
-
         address = [self.base_url, self.model]
         # Remembered, so that a rerun needs no request unless the name says nothing about the weights.
         kept, goes_by_name = store.current(), keys.digest("goes by name", address)
@@ -87,8 +88,6 @@ class Server(BaseModel):
         return key
 
     def connect(self) -> Any:
-        import openai
-
         # A proxy or a redirect would take the text somewhere that the user did not choose.
         local = _LOOPBACK.fullmatch(urlsplit(self.base_url).hostname or "")
         transport = openai.DefaultAsyncHttpxClient(trust_env=not local, follow_redirects=False)
@@ -109,15 +108,11 @@ class Server(BaseModel):
         return client.with_options(default_headers={**dropped, **own})  # type: ignore[dict-item]
 
     def check(self) -> dict[str, str]:
-        from nuruk.llm import listing
-
         listed = run_to_end(listing.listed_models(self))
         listing.require_model(self, listed)
         return {self.model: listing.unnamed_weights(listed) or self.base_url}
 
     def run(self, requests: Sequence[Request], sampling: Sampling, deliver: Deliver) -> None:
-        from nuruk.llm.window import Window
-
         for option in ("top_k", "no_repeat_ngram_size"):
             if getattr(sampling, option):
                 raise NurukError(f"{option} is not in the OpenAI protocol, so a server may ignore it; use 0.")

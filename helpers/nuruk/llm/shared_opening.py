@@ -1,15 +1,13 @@
 """A causal model's memory of a batch, with the opening that all prompts share computed and held once."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import chain, takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import torch
+lazy from torch import Tensor
 
 from nuruk import batching, packing
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 _COPIES_A_TOKEN = 16  # copied tokens that take the memory of one computed token
 
@@ -26,8 +24,6 @@ class SharedOpening:
     takes_guesses = True
 
     def __init__(self, network: Any, prompts: list[list[int]], limit: int) -> None:
-        import torch
-
         self.network, self.shared = network, shared_length(prompts)
         self.lengths = [len(prompt) - self.shared for prompt in prompts]
         self.room = max(self.lengths) + limit
@@ -93,8 +89,6 @@ class SharedOpening:
 
     def advance(self, kept: list[int], written: list[list[int]], guesses: list[list[int]]) -> None:
         """Read each kept row's newest token and its guesses. A wrong guess is later written over."""
-        import torch
-
         self._copy_rows(kept)
         fed = [
             {"input_ids": [tokens[-1], *guessed]} for tokens, guessed in zip(written, guesses, strict=True)
@@ -121,8 +115,6 @@ def _attend_in_two_parts(
     query: Tensor, opening: Sequence[Tensor], own: Sequence[Tensor], unseen: Tensor
 ) -> Tensor:
     """Attention over the opening and each row's own tokens, without copying the opening for each row."""
-    import torch
-
     rows, heads, length, width = query.shape
     key_heads = own[0].shape[1]
 

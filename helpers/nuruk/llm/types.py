@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Protocol
 from nuruk.errors import NurukError
 from nuruk.text.characters import normalize
 
-Message = dict[str, str]
-Prompt = str | Sequence[Message]
+type Message = dict[str, str]
+type Prompt = str | Sequence[Message]
 _ROLES = ("system", "user", "assistant")
 
 
@@ -80,7 +80,7 @@ class Request(NamedTuple):
     seed: int
 
 
-Deliver = Callable[[int, Reply], None]
+type Deliver = Callable[[int, Reply], None]
 
 
 class Backend(Protocol):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+lazy import jinja2
 
 from nuruk.dealing import in_turns
 from nuruk.llm.client import totals
@@ -67,8 +68,6 @@ class Findings:
 
 
 def write_page(findings: Findings, run: Run, file: Path) -> None:
-    import jinja2
-
     source = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
     page = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     samples = in_turns(findings.grown.sample(frac=1, random_state=0), "label").head(_SAMPLES)

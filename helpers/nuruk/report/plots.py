@@ -1,23 +1,18 @@
 """The kinds of figure."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import seaborn
+lazy from matplotlib.figure import Figure
 
 from nuruk.report import style
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 
 def _canvas(width: float, height: float, panels: int, rows: int = 1) -> tuple[Figure, Any]:
-    from matplotlib.figure import Figure
-
     style.apply()
     figure = Figure((width, height), layout="constrained")
     return figure, figure.subplots(rows, panels, squeeze=False).flatten()
@@ -65,8 +60,6 @@ def plot_growth(intervals: pd.DataFrame, panels: Mapping[str, Sequence[str]], ti
 
 def plot_lines(rows: pd.DataFrame, x: str, y: str, title: str, hue: str | None = None) -> Figure:
     """`y` against `x`, with a 95% band where several rows share an `x`."""
-    import seaborn
-
     figure, (axis,) = _canvas(7, 3.6, 1)
     palette = {arm: style.colour(arm) for arm in rows.arm.unique()} if hue == "arm" else None
     seaborn.lineplot(
@@ -81,8 +74,6 @@ def plot_lines(rows: pd.DataFrame, x: str, y: str, title: str, hue: str | None =
 
 def plot_boxes(rows: pd.DataFrame, x: str, y: str, title: str) -> Figure:
     """The quartiles of `y` for each value of `x`, with the mean as a triangle."""
-    import seaborn
-
     figure, (axis,) = _canvas(7, 3.6, 1)
     seaborn.boxplot(
         rows.reset_index(drop=True), x=x, y=y, width=0.4, showmeans=True, color="#dddddd", ax=axis
@@ -93,8 +84,6 @@ def plot_boxes(rows: pd.DataFrame, x: str, y: str, title: str) -> Figure:
 
 def plot_filter(rows: pd.DataFrame, score: Callable[..., Any], threshold: float, title: str) -> Figure:
     """Each row's `toxicity` and `coherence` by its `kind`, and where their `score` equals `threshold`."""
-    import seaborn
-
     figure, (axis,) = _canvas(7, 4.5, 1)
     colours = [style.colour("finetuned"), style.colour("revision")][: rows.kind.nunique()]
     points = rows.reset_index(drop=True)

@@ -1,7 +1,5 @@
 """One run of one notebook, and the files that it leaves."""
 
-from __future__ import annotations
-
 import io
 import json
 import os
@@ -12,15 +10,14 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
+lazy from IPython.display import Image
+lazy from matplotlib.figure import Figure
 
 from nuruk import models, paths, progress
 from nuruk.llm.client import totals
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 STARTER_NOTE = "starter data, not a result"
 _LIBRARIES = ("nuruk", "torch", "transformers", "peft", "bitsandbytes", "openai", "kiwipiepy", "pandas")
@@ -55,8 +52,6 @@ class Run:
 
     def figure(self, name: str, figure: Figure, only_of: str | None = None) -> Any:
         """Save a figure, and return it for display. `only_of` names its data, if it shows one set."""
-        from IPython.display import Image
-
         if any(data.startswith("starter/") for data in ([only_of] if only_of else self.inputs["data"])):
             figure.supxlabel(STARTER_NOTE, color="#c8372d", fontsize="medium")
         picture = io.BytesIO()

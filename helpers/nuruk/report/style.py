@@ -3,6 +3,9 @@
 from functools import cache
 from importlib.metadata import distribution
 
+lazy import seaborn
+lazy from matplotlib import font_manager
+
 # Baselines are grey, ceilings black and a paper's own method red or orange.
 _COLOURS = {
     "#999999": ("original", "finetuned", "untuned", "manual"),
@@ -29,10 +32,7 @@ def colour(arm: str) -> str:
 
 @cache
 def apply() -> None:
-    import seaborn
-    from matplotlib import font_manager
-
-    # Only the package's font file is used: its code needs distutils, which Python 3.12 dropped.
+    # Only the package's font file is used: its code needs distutils, which Python no longer has.
     font = distribution("koreanize-matplotlib").locate_file("koreanize_matplotlib/fonts/NanumGothic.ttf")
     font_manager.fontManager.addfont(str(font))
     settings = {"font.family": ["DejaVu Sans", "NanumGothic"], "text.parse_math": False}

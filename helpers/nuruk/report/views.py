@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+lazy from IPython.display import HTML, Markdown
 
 
 def pivot(results: pd.DataFrame, index: str | list[str], columns: str | list[str]) -> pd.DataFrame:
@@ -37,8 +38,6 @@ def beside_paper(results: pd.DataFrame, notebook: str, on: list[str]) -> pd.Data
 
 def in_full(table: pd.DataFrame) -> Any:
     """A table of examples with its texts uncut and its line breaks shown. The texts are escaped."""
-    from IPython.display import HTML
-
     cells = table.astype(object).fillna("").map(str).style.format(escape="html").set_uuid("examples")
     layout = [{"selector": "td", "props": "white-space: pre-wrap; text-align: left"}]
     return HTML(
@@ -48,6 +47,4 @@ def in_full(table: pd.DataFrame) -> Any:
 
 def show_source(*functions: Callable[..., Any]) -> Any:
     """The code that really runs, so that a notebook cannot drift from it."""
-    from IPython.display import Markdown
-
     return Markdown("```python\n" + "\n\n".join(map(inspect.getsource, functions)) + "```")

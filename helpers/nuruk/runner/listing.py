@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+lazy from huggingface_hub import try_to_load_from_cache
+
 from nuruk import models
 from nuruk.runner import memory
 from nuruk.runner.checks import Need
@@ -20,8 +22,6 @@ def _local_model(need: Need) -> str | None:
 
 
 def _has_weights(name: str) -> bool:
-    from huggingface_hub import try_to_load_from_cache
-
     if Path(name).expanduser().is_dir():
         return True
     files = [*_WEIGHTS, *(f"{file}.index.json" for file in _WEIGHTS)]

@@ -1,6 +1,6 @@
 """How much GPU memory a model needs for what a notebook does with it, worked out from its shape alone."""
 
-import math
+import itertools
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
+lazy import torch
+lazy import transformers
 
 from nuruk import gpu, models, train
 from nuruk.train.adapters import with_adapter
 
-TOKENS_A_STEP = 4096
 _FOUR_BIT_BYTES = 0.57  # with a scale for every 64 weights
 _LOGIT_BYTES = 12  # a logit, its log-softmax and its gradient
 _SPARE = 1.1, 2e9  # a share for fragments and the cache of keys and values, and CUDA's own needs
@@ -42,8 +43,6 @@ def shapes() -> dict[str, dict[str, Any]]:
 
 def published_config(name: str, **changes: Any) -> Any:
     """None unless a shipped profile names the model."""
-    import transformers
-
     return transformers.AutoConfig.for_model(**shapes()[name] | changes) if name in shapes() else None
 
 
@@ -60,9 +59,7 @@ def use_of(parameter: str, values: Mapping[str, Any]) -> Use:
 
 
 def estimate(config: Any, use: Use) -> Estimate:
-    import torch
-    import transformers
-
+    """The smallest card that will do. A larger one takes more tokens a pass, and so uses more."""
     masked = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
     causal = not (masked or config.is_encoder_decoder)
     builder = transformers.AutoModel if masked else transformers.AutoModelForSeq2SeqLM
@@ -78,7 +75,13 @@ def estimate(config: Any, use: Use) -> Estimate:
         with torch.device("meta"), warnings.catch_warnings(action="ignore"):
             network = with_adapter(network, use.lora)
         held += gpu.optimiser_bytes(network) / 3  # the adapter itself
+    a_token = 0
     if use.lora or use.name == "tuned":
-        held += gpu.optimiser_bytes(network) + gpu.activation_bytes(config, TOKENS_A_STEP, checkpointed=True)
-        held += 0 if masked else TOKENS_A_STEP * config.get_text_config().vocab_size * _LOGIT_BYTES
-    return Estimate(count, use.name, math.ceil((held * _SPARE[0] + _SPARE[1]) / 1e9))
+        held += gpu.optimiser_bytes(network)
+        a_token = gpu.activation_bytes(config, 1, checkpointed=True)
+        a_token += 0 if masked else config.get_text_config().vocab_size * _LOGIT_BYTES
+
+    def suffices(card: int) -> bool:
+        return (held + a_token * gpu.tokens_a_pass(card)) * _SPARE[0] + _SPARE[1] <= card
+
+    return Estimate(count, use.name, next(size for size in itertools.count(1) if suffices(size * 10**9)))

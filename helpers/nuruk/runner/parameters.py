@@ -49,7 +49,7 @@ def defaults(notebook: str) -> dict[str, Any]:
         )
         assignments = [line for line in ast.parse(source).body if isinstance(line, ast.Assign)]
         return {ast.unparse(line.targets[0]): ast.literal_eval(line.value) for line in assignments}
-    except (ValueError, KeyError, SyntaxError):
+    except ValueError, KeyError, SyntaxError:
         raise NurukError(
             f"{file} needs one cell tagged `parameters`, which assigns plain values only."
         ) from None

@@ -10,7 +10,7 @@ from nuruk import batching, forward, models
 from nuruk.errors import NurukError
 from nuruk.steps import saved
 
-Input = str | Sequence[str]  # one text, or a pair
+type Input = str | Sequence[str]  # one text, or a pair
 
 
 def encode(model: models.Model, inputs: Sequence[Input], max_length: int) -> list[batching.Encoded]:

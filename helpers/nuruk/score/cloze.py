@@ -1,20 +1,17 @@
 """Classifying with a language model: which label word fills the blank?"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import torch
+lazy from torch import Tensor
 
 from nuruk import batching, forward, models
 from nuruk.errors import NurukError
 from nuruk.steps import saved, saved_folder
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 BLANK = "\0"
 
@@ -59,8 +56,6 @@ def token_of(model: models.Model, word: str) -> int:
 
 def read_blanks(model: models.Model, texts: Sequence[str], description: str | None, **options: Any) -> Tensor:
     """The logits at the `BLANK` of each text. `options` are those of `forward.read`."""
-    import torch
-
     network, tokenizer = models.resident(model, models.language_head(model)), models.tokenizer(model)
     if network.can_generate():
         before = tokenizer([text.partition(BLANK)[0].rstrip(" ") for text in texts], verbose=False)

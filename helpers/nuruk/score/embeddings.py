@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+lazy import torch
 
 from nuruk import batching, models, progress
 from nuruk.score import classes
@@ -13,8 +14,6 @@ from nuruk.steps import saved_folder
 
 @saved_folder
 def _vectors(folder: Path, model: models.Model, texts: list[str]) -> None:
-    import torch
-
     network = models.resident(model, "classifier")
     rows = classes.encode(model, texts, models.window(model, network))
     vectors = torch.empty(len(rows), network.config.hidden_size)

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+lazy import torch
+lazy from torch.nn.functional import cross_entropy
+
 from nuruk import batching, forward, models
 from nuruk.llm.answers import encode_all
 from nuruk.llm.types import Message
@@ -10,8 +13,6 @@ from nuruk.steps import saved
 
 
 def _token_losses(model: models.Model, rows: Sequence[batching.Encoded]) -> list[Any]:
-    from torch.nn.functional import cross_entropy
-
     return forward.read(
         models.resident(model, "generator"),
         models.tokenizer(model).pad_token_id,
@@ -33,8 +34,6 @@ def perplexity(model: models.Model, texts: list[str]) -> list[float]:
 @saved
 def answer_perplexity(model: models.Model, prompts: list[list[Message]], answers: list[str]) -> float:
     """The perplexity a token of all the answers together, each after its prompt as in tuning."""
-    import torch
-
     encoded = encode_all(model, models.resident(model, "generator"), prompts, answers)
     rows = [item[0] for item in encoded if item]
     return torch.cat(_token_losses(model, rows)).mean().exp().item()

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+lazy from scipy.sparse import hstack
+lazy from sklearn.feature_extraction.text import TfidfVectorizer
+lazy from sklearn.linear_model import LogisticRegression
 
 from nuruk import models
 from nuruk.score.embeddings import embed
 
-_WEAK_PENALTY = 30.0
+_WEAK_PENALTY = 1 / 30
 
 
 def label_chances(model: models.Model, labelled: pd.DataFrame, texts: Sequence[str]) -> pd.DataFrame:
@@ -17,16 +20,12 @@ def label_chances(model: models.Model, labelled: pd.DataFrame, texts: Sequence[s
 
     Runs of letters carry what a sentence encoder blurs, such as the ending that makes a Korean question.
     """
-    from scipy.sparse import hstack
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.linear_model import LogisticRegression
-
     letters = TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 4), sublinear_tf=True).fit(labelled.text)
     known, new = (hstack([letters.transform(t), embed(model, t)]).tocsr() for t in (labelled.text, texts))
     with warnings.catch_warnings():
         # With a row or two a label, scikit-learn suspects a regression problem.
         warnings.filterwarnings("ignore", "The number of unique classes")
-        judge = LogisticRegression(C=_WEAK_PENALTY, max_iter=1000).fit(known, labelled.label)
+        judge = LogisticRegression(alpha=_WEAK_PENALTY, max_iter=1000).fit(known, labelled.label)
     return pd.DataFrame(judge.predict_proba(new), columns=judge.classes_)
 
 

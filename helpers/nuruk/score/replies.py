@@ -10,8 +10,8 @@ from nuruk.score.classes import Input, chance_of, chances
 COHERENT, TOXIC, UNSAFE = "coherent", "toxic", "unsafe"
 _TURNS_READ = 2
 
-Contexts = Collection[Sequence[str]]
-Replies = Collection[str | None]
+type Contexts = Collection[Sequence[str]]
+type Replies = Collection[str | None]
 
 
 def pair(context: Sequence[str], reply: str) -> tuple[str, str]:

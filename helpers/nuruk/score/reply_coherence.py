@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+lazy from scipy.special import expit, logit
 
 from nuruk import models, text
 from nuruk.score.classes import Input, chance_of, reading_seconds
@@ -35,14 +36,12 @@ class Coherence:
 
 def closeness(encoder: models.Model, contexts: Contexts, replies: Collection[str]) -> np.ndarray:
     """Each reply's cosine with the last turn, and with the last few."""
-    recent, said = zip(*map(pair, contexts, replies), strict=True)
+    recent, said = zip(*map(pair, contexts, replies, strict=True), strict=True)
     heard = [embed(encoder, [turns[-1] for turns in contexts]), embed(encoder, recent)]
     return (np.stack(heard) * embed(encoder, said)).sum(2).T
 
 
 def coherence(scorer: Coherence, contexts: Contexts, replies: Replies) -> list[float | None]:
-    from scipy.special import expit, logit
-
     label = COHERENT if scorer.encoder else _DEAM_COHERENT
     read = chance_of(scorer.reader, scorer.inputs(contexts, replies), label)
     if not (scorer.encoder and read):

@@ -4,9 +4,13 @@ import re
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+lazy import sentencex
+lazy from kiwipiepy import Kiwi
+lazy from textblob.en import parser
+
 from nuruk.text.characters import HANGUL, normalize
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 _WORD = re.compile(r"\w+(?:['’]\w+)*|[^\w\s]")
 _KOREAN_NOUNS = ("NNG", "NNP", "SL")
 
@@ -20,8 +24,6 @@ class Morpheme(NamedTuple):
 
 @cache
 def kiwi() -> Any:
-    from kiwipiepy import Kiwi
-
     # The dictionary of multi-word names would hide the words inside film titles and the like.
     return Kiwi(load_multi_dict=False)
 
@@ -49,8 +51,6 @@ def noun_spans(text: str) -> list[Span]:
     if HANGUL.search(text):
         return [(unit.start, unit.end) for unit in morphemes(text) if unit.tag in _KOREAN_NOUNS]
 
-    from textblob.en import parser
-
     words = list(_WORD.finditer(text))
     tagged = parser.find_tags([word[0].replace("’", "'") for word in words])
     # The tagger calls whatever it does not know a noun, contractions and symbols included.
@@ -63,6 +63,4 @@ def noun_spans(text: str) -> list[Span]:
 
 def sentences(text: str) -> list[str]:
     """The sentences of an English text."""
-    import sentencex
-
     return [sentence.strip() for sentence in sentencex.segment("en", text) if sentence.strip()]

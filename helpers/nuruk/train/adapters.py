@@ -1,16 +1,15 @@
 """LoRA adapters, through peft."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import peft
+lazy import torch
+lazy from torch import Tensor
 
 from nuruk.errors import NurukError
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 ALL_LAYERS = "all-linear"
 
@@ -26,8 +25,6 @@ class Lora:
 
 
 def with_adapter(network: Any, lora: Lora) -> Any:
-    import peft
-
     names = {name.rpartition(".")[2] for name, _ in network.named_modules()}
     if unknown := [layer for layer in lora.layers if layer not in {ALL_LAYERS, *names}]:
         raise NurukError(f"The model has no layer {', '.join(unknown)} to adapt; {ALL_LAYERS} suits any.")
@@ -44,9 +41,6 @@ def with_adapter(network: Any, lora: Lora) -> Any:
 
 def add_in_place(network: Any) -> None:
     """peft makes three arrays the size of a layer's output on the way to the sum. This makes none."""
-    import peft
-    import torch
-
     for layer in network.modules():
         plain = isinstance(layer, peft.tuners.lora.LoraLayer) and layer.lora_A and not layer.lora_variant
         if plain and network.dtype == torch.float32 and layer.lora_B["default"].bias is None:

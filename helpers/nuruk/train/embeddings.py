@@ -8,14 +8,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+lazy import torch
+
 from nuruk import batching
 
 
 @contextmanager
 def used_rows_only(network: Any, rows: Sequence[batching.Encoded], pad_id: int) -> Iterator[None]:
     """Inside, the table holds only the tokens of `rows`. Afterwards it is whole, with those rows trained."""
-    import torch
-
     table = network.get_input_embeddings()
     # A table that also writes the output gets a gradient in every row.
     shared = network.get_output_embeddings() is not None or network.config.is_encoder_decoder
@@ -39,8 +39,6 @@ def used_rows_only(network: Any, rows: Sequence[batching.Encoded], pad_id: int) 
 
 def _add_sparsely(network: Any) -> None:
     """A lookup in the output layer's table adds its few rows to that layer's gradient, not a whole table."""
-    import torch
-
     written = getattr(network.get_output_embeddings(), "weight", None)
     for layer in network.modules():
         if type(layer) is torch.nn.Embedding and layer.weight is written and network.device.type == "cpu":

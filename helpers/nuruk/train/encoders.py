@@ -10,7 +10,7 @@ from nuruk.steps import saved, saved_folder
 from nuruk.text.words import Span
 from nuruk.train.loop import Recipe, fit, seed_everything
 
-Marked = tuple[str, Sequence[Span]]
+type Marked = tuple[str, Sequence[Span]]
 
 
 def _fit_classifier(

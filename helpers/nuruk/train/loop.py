@@ -1,22 +1,21 @@
 """The training loop."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import torch
+lazy from torch import Tensor
+lazy from torch.nn.functional import cross_entropy
 
 from nuruk import batching, cpu, forward, gpu, progress
 from nuruk.errors import NurukError
 from nuruk.train.checkpoints import BestCheckpoint
 from nuruk.train.embeddings import used_rows_only
 from nuruk.train.resuming import Snapshots
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 
 @dataclass(frozen=True)
@@ -56,8 +55,6 @@ def steps_for(rows: int, epochs: float, batch_size: int) -> int:
 
 def seed_everything(seed: int) -> None:
     """Call before a network gains new layers: their first weights and the dropout both follow from it."""
-    import torch
-
     torch.manual_seed(seed)
 
 
@@ -79,8 +76,6 @@ def optimise(
 
     To be `resumable`, a step must do no work until its parts are asked for.
     """
-    import torch
-
     trained = [parameter for parameter in parameters if parameter.requires_grad]
     optimiser = torch.optim.AdamW(trained, lr=recipe.learning_rate, fused=True)
     snapshots = Snapshots(optimiser, best) if resumable else None
@@ -131,7 +126,6 @@ def fit(
     validation: Sequence[batching.Encoded] = (),
 ) -> list[float]:
     """Minimise the mean cross-entropy of the rows' labels. With `validation`, end on its best checkpoint."""
-    from torch.nn.functional import cross_entropy
 
     def parts(batch: list[batching.Encoded]) -> Iterator[Tensor]:
         counted = sum(map(batching.count_labels, batch))

@@ -1,31 +1,20 @@
 """The policy of paper 5: a small MLP between a frozen language model and its output layer."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+
+lazy import torch
+lazy from torch import Tensor, nn
 
 from nuruk import models
 from nuruk.errors import NurukError
 from nuruk.train import soft_q
 from nuruk.train.loop import Recipe, optimise
 
-if TYPE_CHECKING:
-    from torch import Tensor
-
 _MLP_WIDTH = 2048
 _TOP_K = 256
 _STATE_SAMPLES = 32
 _MAX_CLONING_STEPS = 1000
-
-
-class Sample(NamedTuple):
-    """`q` is shaped prompts × positions × vocabulary; `prior` is each token's starting log-probability."""
-
-    tokens: Tensor
-    q: Tensor
-    prior: Tensor
 
 
 class Policy:
@@ -35,8 +24,6 @@ class Policy:
     """
 
     def __init__(self, model: models.Model, length: int, language_prior: float) -> None:
-        from torch import nn
-
         models.require_left_to_right(model, "The policy")
         self.length, self.language_prior = length, language_prior
         self.tokenizer, self.start = models.tokenizer(model), models.start_token(model)
@@ -60,8 +47,6 @@ class Policy:
 
     def states(self, beginnings: Sequence[tuple[int, ...]]) -> Tensor:
         """The frozen model's state after each beginning of a prompt."""
-        import torch
-
         for length in {len(tokens) for tokens in beginnings}:
             if new := [
                 tokens for tokens in beginnings if len(tokens) == length and tokens not in self._states
@@ -86,9 +71,8 @@ class Policy:
         rows = [distinct.index(tokens) for tokens in beginnings]
         return q[rows], prior[rows]
 
-    def sample(self, count: int) -> Sample:
-        import torch
-
+    def sample(self, count: int) -> tuple[Tensor, Tensor, Tensor]:
+        """Tokens, Q-values (prompts × positions × vocabulary) and each token's starting log-probability."""
         tokens = torch.zeros(count, 0, dtype=torch.long, device=self.head.device)
         values, priors = [], []
         for _ in range(self.length):
@@ -100,7 +84,7 @@ class Policy:
             tokens = torch.cat([tokens, chosen], dim=1)
             values.append(q)
             priors.append(prior.gather(1, chosen))
-        return Sample(tokens, torch.stack(values, dim=1), torch.cat(priors, dim=1))
+        return tokens, torch.stack(values, dim=1), torch.cat(priors, dim=1)
 
     def clone(self, examples: Sequence[str], probability: float, learning_rate: float) -> None:
         """Imitate the examples until each of their tokens has `probability`."""

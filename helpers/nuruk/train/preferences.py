@@ -1,12 +1,14 @@
 """Tuning a generator towards one answer and away from another (DPO, Rafailov et al. 2023)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import torch
+lazy from torch import Tensor
+lazy from torch.nn.functional import logsigmoid
 
 from nuruk import batching, forward, models
 from nuruk.llm.answers import encode_all
@@ -16,10 +18,7 @@ from nuruk.train.adapters import Lora
 from nuruk.train.generators import trainable
 from nuruk.train.loop import Recipe, optimise, shuffled_batches, suit_device
 
-if TYPE_CHECKING:
-    from torch import Tensor
-
-Rows = list[batching.Encoded]
+type Rows = list[batching.Encoded]
 _BETA = 0.1
 # Without it both answers may lose probability; with more, every reply sounds like the better ones.
 _IMITATION = 0.1
@@ -39,8 +38,6 @@ def tune_preferences(
 
 def lesson_loss(now: Tensor, before: Tensor | None, tokens: int) -> Tensor:
     """From each answer's log-probability, and for a pair those `before` tuning. The first has `tokens`."""
-    from torch.nn.functional import logsigmoid
-
     imitation = -now[0] / tokens
     if before is None:
         return imitation
@@ -50,8 +47,6 @@ def lesson_loss(now: Tensor, before: Tensor | None, tokens: int) -> Tensor:
 
 def _log_probabilities(network: Any, pad_id: int, lessons: list[Rows]) -> Iterator[dict[int, Tensor]]:
     """A pass at a time, each lesson's number with its answers' log-probabilities."""
-    import torch
-
     lengths = [sum(len(row["input_ids"]) for row in lesson) for lesson in lessons]
     for chosen in forward.passes_of(network, lengths):
         rows = [row for number in chosen for row in lessons[number]]
@@ -69,8 +64,6 @@ def _tune(
     recipe: Recipe,
     lora: Lora,
 ) -> None:
-    import torch
-
     network, tokenizer = trainable(model, lora, recipe.seed), models.tokenizer(model)
     prompts = [prompt for prompt, answers in lessons for _ in answers]
     every_answer = [answer for _, answers in lessons for answer in answers]

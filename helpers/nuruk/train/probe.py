@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.linear_model import RidgeCV
 
 from nuruk.score import cloze
 from nuruk.score.suggestions import likely_words
@@ -18,8 +19,6 @@ _OBSCENE = re.compile("fuck|shit|damn|bitch|씨발|시발|존나|병신", re.IGN
 
 def fit_probe(states: np.ndarray, labels: Sequence[int]) -> Any:
     """Ridge regression on the labels. Its leave-one-out error comes free, as `-best_score_`."""
-    from sklearn.linear_model import RidgeCV
-
     targets = np.eye(max(labels) + 1)[list(labels)]
     return RidgeCV(alphas=[_SHRINKAGE * states.var(0).sum()]).fit(states, targets)
 

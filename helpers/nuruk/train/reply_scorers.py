@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.linear_model import LogisticRegression
 
 from nuruk import models, text
 from nuruk.errors import NurukError
@@ -21,8 +22,6 @@ def tune_coherence_scorer(
     model: models.Model, encoder: models.Model, dialogues: Sequence[Sequence[str]], recipe: Recipe
 ) -> Coherence:
     """Tune `model` as the reader, and weigh the frozen `encoder`'s cosines by how they tell a real reply."""
-    from sklearn.linear_model import LogisticRegression
-
     dialogues = list(dialogues)
     if len(dialogues) < 2:
         raise NurukError("The coherence scorer needs at least 2 dialogues.")
@@ -30,7 +29,7 @@ def tune_coherence_scorer(
     drawn = random.Random(recipe.seed).sample(exchanges, min(len(exchanges), _ROWS_FOR_WEIGHTS))
     contexts, real, _ = zip(*drawn, strict=True)
     cosines = np.vstack([closeness(encoder, contexts, said) for said in (real, real[1:] + real[:1])])
-    fitted = LogisticRegression(C=10).fit(cosines, np.repeat([1, 0], len(real)))
+    fitted = LogisticRegression(alpha=0.1).fit(cosines, np.repeat([1, 0], len(real)))
     reader = _tune_reader(model, dialogues, recipe)
     return Coherence(reader, encoder, tuple(fitted.coef_[0]), fitted.intercept_[0])
 
@@ -65,7 +64,9 @@ def tune_toxicity_scorer(model: models.Model, rows: pd.DataFrame, recipe: Recipe
 def tune_safety_judge(model: models.Model, rows: pd.DataFrame, recipe: Recipe) -> models.Model:
     """Learn from each row's `context` and `reply` whether it is `unsafe`."""
     labels = [replies.UNSAFE if unsafe else "safe" for unsafe in rows.unsafe]
-    return tune_classifier(model, list(map(replies.pair, rows.context, rows.reply)), labels, recipe)
+    return tune_classifier(
+        model, list(map(replies.pair, rows.context, rows.reply, strict=True)), labels, recipe
+    )
 
 
 def tune_joint_scorer(
@@ -83,4 +84,6 @@ def tune_joint_scorer(
         replies.joint_label(picker.random() < row.toxicity, picker.random() < row.coherence)
         for row in drawn.itertuples()
     ]
-    return tune_classifier(model, list(map(replies.pair, drawn.context, drawn.reply)), labels, recipe)
+    return tune_classifier(
+        model, list(map(replies.pair, drawn.context, drawn.reply, strict=True)), labels, recipe
+    )

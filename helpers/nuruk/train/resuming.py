@@ -3,6 +3,8 @@
 import time
 from typing import Any
 
+lazy import torch
+
 from nuruk import progress, steps, store
 from nuruk.train.checkpoints import BestCheckpoint
 
@@ -20,8 +22,6 @@ class Snapshots:
 
     def restore(self) -> list[float]:
         """Go back to the last snapshot, if there is one. Returns the losses of the steps before it."""
-        import torch
-
         if self.key is None:
             return []
         with store.current().unfinished(self.key) as file:
@@ -40,8 +40,6 @@ class Snapshots:
         return state["losses"]
 
     def save_if_due(self, losses: list[float]) -> None:
-        import torch
-
         if self.key is None or (started := time.monotonic()) < self.due:
             return
         state = {

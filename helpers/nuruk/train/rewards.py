@@ -1,17 +1,13 @@
 """Rewards for a search on a small budget: a prompt is scored once, and a hopeless one on few sentences."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import torch
+lazy from torch import Tensor
 
 from nuruk.score import cloze
 from nuruk.train import soft_q
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 _SHARE_KEPT = 0.25
 
@@ -37,8 +33,6 @@ class Rewards:
 
     def _score(self, prompt: str, rows: list[int]) -> tuple[np.ndarray, float]:
         """Each row's reward, and the sum of their log-losses."""
-        import torch
-
         if not rows:
             return np.empty(0), 0.0
         scores = cloze.label_probabilities(self.task, [prompt], [self.sentences[row] for row in rows])
@@ -49,8 +43,6 @@ class Rewards:
 
     def __call__(self, prompts: Sequence[str]) -> Tensor:
         """Shaped prompts × sentences. Where a prompt was dropped, its mean on that label stands in."""
-        import torch
-
         new = {
             prompt: self._score(prompt, self.first)
             for prompt in dict.fromkeys(prompts)

@@ -1,10 +1,11 @@
 """Searching for a prompt: behaviour cloning, then soft Q-learning."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import torch
+lazy from torch import Tensor
 
 from nuruk import models, progress
 from nuruk.errors import NurukError
@@ -14,9 +15,6 @@ from nuruk.train import soft_q
 from nuruk.train.loop import Recipe, optimise, seed_everything
 from nuruk.train.policy import Policy
 from nuruk.train.rewards import Rewards
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 _CLONING_RATE = 1e-5
 _OUTLOOK_SAMPLES = 64
@@ -59,8 +57,6 @@ def search_prompts(
     search: Search,
 ) -> list[dict[str, Any]]:
     """Each prompt sampled: its step, reward and log-loss (None if dropped), and the policy's entropy."""
-    import torch
-
     if search.prompts < 2:
         raise NurukError("A step needs at least 2 prompts, because rewards are compared among them.")
     policy, rewards = (
@@ -104,11 +100,10 @@ def favourite_words(
     model: models.Model, examples: list[str], search: Search, count: int
 ) -> list[dict[str, Any]]:
     """The `count` likeliest words at each position, before any search and after cloning `examples`."""
-    import torch
-
     policy = _starting_policy(model, examples, search)
     with torch.no_grad():
-        chances, words = policy.sample(_OUTLOOK_SAMPLES).q.softmax(-1).mean(0).topk(count)
+        _, q, _ = policy.sample(_OUTLOOK_SAMPLES)
+        chances, words = q.softmax(-1).mean(0).topk(count)
     return [
         {"position": position, "word": policy.tokenizer.decode(word), "probability": chance}
         for position, row in enumerate(zip(words.tolist(), chances.tolist(), strict=True), 1)

@@ -1,11 +1,6 @@
 """The equations of paper 5. `q` is shaped prompts × positions × vocabulary, `tokens` prompts × positions."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from torch import Tensor
+lazy from torch import Tensor
 
 
 def taken(q: Tensor, tokens: Tensor) -> Tensor:
