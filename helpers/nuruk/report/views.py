@@ -39,7 +39,7 @@ def beside_paper(results: pd.DataFrame, notebook: str, on: list[str]) -> pd.Data
 def in_full(table: pd.DataFrame) -> Any:
     """A table of examples with its texts uncut and its line breaks shown. The texts are escaped."""
     cells = table.astype(object).fillna("").map(str).style.format(escape="html").set_uuid("examples")
-    layout = [{"selector": "td", "props": "white-space: pre-wrap; text-align: left"}]
+    layout = [{"selector": "td, th", "props": "white-space: pre-wrap; text-align: left"}]
     return HTML(
         cells.set_table_styles(layout).set_table_attributes('class="tex2jax_ignore mathjax_ignore"').to_html()
     )
