@@ -43,10 +43,12 @@ def test_greedy_text_equals_that_of_transformers(tiny, exact, architecture, no_r
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_a_sample_does_not_depend_on_its_batch(tiny, exact, architecture, monkeypatch, tmp_path):
     options = {"max_new_tokens": 24, "temperature": 1.5, "stop": list("abcdefghijkl")}
-    together = llm.load(tiny(architecture)).generate(PROMPTS, **options)
+    # The draws differ with the model's folder, and four rows alone would sometimes all end together.
+    prompts = PROMPTS * 4
+    together = llm.load(tiny(architecture)).generate(prompts, **options)
     monkeypatch.setenv("NURUK_HOME", str(tmp_path / "other"))
     model = llm.load(tiny(architecture))
-    resumed = [model.generate(PROMPTS[: count + 1], **options)[-1] for count in range(len(PROMPTS))]
+    resumed = [model.generate(prompts[: count + 1], **options)[-1] for count in range(len(prompts))]
     assert resumed == together
     assert len({reply.completion_tokens for reply in together}) > 1
 
